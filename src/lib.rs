@@ -73,7 +73,7 @@ pub use compute::{Check, Key, Outcome, Resource, SelfTest, image, reflect};
 pub use context::{Adapter, Context, ContextBuilder, CurrentGuard, Granted};
 pub use context::{adapters, availability, driver_info, is_gles31_available};
 pub use error::{Error, ErrorKind, Result};
-pub use source::{DefineValue, Source};
+pub use source::{DefineValue, Source, SourceLine, SourceMap};
 
 /// What the macros expand to. Not part of the API.
 #[doc(hidden)]

@@ -160,7 +160,7 @@ impl Expanded {
                 }
                 _ => {}
             }
-            let previous = std::mem::replace(&mut file, self.file_of(number));
+            let previous = std::mem::replace(&mut file, self.map.file_of(number));
             body.go_to(number, previous == file);
             match dialect.split {
                 true => body.text.extend(pieces(line).map(as_in_whole_launch)),

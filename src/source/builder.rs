@@ -1,6 +1,6 @@
 //! `Source`: a kernel's text, defines and includes.
 
-use super::{DefineValue, Dialect, Expanded, files};
+use super::{DefineValue, Dialect, Expanded, SourceMap, files};
 use crate::error::Result;
 use std::path::{Path, PathBuf};
 
@@ -67,7 +67,8 @@ impl Source {
     }
 
     /// Adds `#define name value`, replacing an earlier one of that name. A value is one line of
-    /// ASCII with no comment and no backslash.
+    /// ASCII with no comment and no backslash. The name may have parameters, as in
+    /// `define("SQUARE(x)", "((x) * (x))")`.
     pub fn define(mut self, name: impl Into<String>, value: impl DefineValue) -> Self {
         self.defines.push((name.into(), value.glsl()));
         self
@@ -85,6 +86,15 @@ impl Source {
     /// When a define or an include is wrong, or the text is past a limit.
     pub fn to_glsl(&self) -> Result<String> {
         Ok(Expanded::new(self)?.assemble(Dialect { atomics_extension: true, ..Dialect::default() }))
+    }
+
+    /// Leads from the line numbers that a compiler reports for [`to_glsl`](Self::to_glsl)'s text
+    /// back to the user's files and lines.
+    ///
+    /// # Errors
+    /// As for [`to_glsl`](Self::to_glsl).
+    pub fn map(&self) -> Result<SourceMap> {
+        Ok(Expanded::new(self)?.map)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Writes Rust values as GLSL literals, and keeps a define to its one line.
 
-use super::is_identifier;
+use super::{is_identifier, split_word};
 use crate::error::{Result, ensure};
+use std::collections::HashSet;
 
 mod sealed {
     pub trait Glsl {
@@ -43,13 +44,24 @@ define_value! {
     };
 }
 
-/// The directive for one define.
+/// Whether `text` is empty, or a macro's list of distinct parameters such as `(a, b)`.
+fn is_parameter_list(text: &str) -> bool {
+    let Some(list) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) else {
+        return text.is_empty();
+    };
+    let mut seen = HashSet::new();
+    let mut names = list.split(',').map(|name| name.trim_matches(' '));
+    list.trim_matches(' ').is_empty() || names.all(|name| is_identifier(name) && seen.insert(name))
+}
+
+/// The `#define` line for one define, whose `name` may have parameters.
 pub(super) fn directive(name: &str, value: &str) -> Result<String> {
+    let (word, parameters) = split_word(name);
     ensure!(
-        is_identifier(name) && !name.starts_with("GL_"),
+        is_identifier(word) && !word.starts_with("GL_") && is_parameter_list(parameters),
         Source,
         "cannot define \"{}\": a name is letters, digits and underscores, and starts with neither a \
-         digit nor GL_",
+         digit nor GL_; distinct parameters may follow it, as in MIX(a, b)",
         name.replace(['\n', '\r'], "\\n")
     );
     let is_plain = value.bytes().all(|byte| matches!(byte, b'\t' | b' '..=b'~') && byte != b'\\');

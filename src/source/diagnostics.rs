@@ -34,19 +34,12 @@ fn is_warning(line: &str) -> bool {
 }
 
 impl Expanded {
-    pub(super) fn file_of(&self, number: u32) -> usize {
-        self.files.partition_point(|file| file.first_line <= number).saturating_sub(1)
-    }
-
     /// `file:line: message`, and under it the line's text.
     pub(super) fn quote(&self, number: u32, message: &str) -> String {
-        let file = &self.files[self.file_of(number)];
-        let index = number.checked_sub(file.first_line);
-        match index.and_then(|index| Some((index + 1, file.text.split('\n').nth(index as usize)?)))
-        {
-            Some((line, text)) => {
-                let text: String = text.trim_ascii().chars().take(LONGEST_QUOTE).collect();
-                format!("{}:{line}: {message}\n    {text}", file.name)
+        match self.map.locate(number) {
+            Some(line) => {
+                let text: String = line.text.trim_ascii().chars().take(LONGEST_QUOTE).collect();
+                format!("{line}: {message}\n    {text}")
             }
             None => format!("{}: {message}", self.name()),
         }

@@ -3,6 +3,7 @@
 //! Each file has its own span of line numbers, the main file's from 1. One number then names both
 //! file and line, whatever a driver does with source-string numbers.
 
+use super::map::{File, SourceMap};
 use super::scan::{Lines, directive, normalise, scan, split_word, tokens};
 use super::{MAX_BYTES, MAX_NESTING, Source, define};
 use crate::error::{Error, Result, ensure, error};
@@ -10,17 +11,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-/// A file as the user wrote it, for messages.
-pub(super) struct File {
-    pub name: String,
-    pub text: String,
-    pub first_line: u32,
-}
-
 /// A kernel's whole text, without comments, includes and `#version`.
 #[derive(Default)]
 pub(crate) struct Expanded {
-    pub(super) files: Vec<File>,
+    pub(super) map: SourceMap,
     pub(super) lines: Lines,
     /// How many of the first lines come from `Source::define`.
     pub(super) defines: usize,
@@ -121,7 +115,7 @@ impl Expander<'_> {
         }
         let first_line = self.next_line;
         self.next_line += text.bytes().filter(|byte| *byte == b'\n').count() as u32 + 1;
-        self.out.files.push(File { name: name.to_owned(), text, first_line });
+        self.out.map.files.push(File { name: name.to_owned(), text, first_line });
         self.units.push(Unit { lines: Rc::new(lines), path, guard, included_in: None });
         Ok(index)
     }
@@ -186,7 +180,7 @@ impl Expander<'_> {
             return Ok(());
         }
         if self.open_files.contains(&file) {
-            let names = self.open_files.iter().map(|open| &self.out.files[*open].name);
+            let names = self.open_files.iter().map(|open| &self.out.map.files[*open].name);
             let chain = names.fold(String::new(), |chain, name| chain + name + " -> ");
             return Err(self.error_at(number, &format!("include cycle: {chain}{name}")));
         }
@@ -247,7 +241,7 @@ impl Expander<'_> {
     }
 
     fn expand(&mut self, file: usize) -> Result<()> {
-        let File { text, first_line, .. } = &self.out.files[file];
+        let File { text, first_line, .. } = &self.out.map.files[file];
         let (size, first_line) = (text.len(), *first_line);
         self.check_size(size)?;
         self.bytes += size;
@@ -314,10 +308,10 @@ impl Expanded {
         let mut defines = String::new();
         let mut last = HashMap::new();
         for (at, (name, _)) in source.defines.iter().enumerate() {
-            last.insert(name.clone(), at);
+            last.insert(split_word(name).0, at);
         }
         for (at, (name, value)) in source.defines.iter().enumerate() {
-            if last.get(name) == Some(&at) {
+            if last.get(split_word(name).0) == Some(&at) {
                 defines += &define::directive(name, value)?;
                 expander.track("define", name);
             }
@@ -331,6 +325,6 @@ impl Expanded {
     }
 
     pub(crate) fn name(&self) -> &str {
-        &self.files[0].name
+        &self.map.files[0].name
     }
 }

@@ -11,6 +11,7 @@ mod define;
 mod diagnostics;
 mod expand;
 mod files;
+mod map;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ pub use builder::Source;
 pub(crate) use declarations::{Declaration, Declarations, Storage};
 pub use define::DefineValue;
 pub(crate) use expand::Expanded;
+pub use map::{SourceLine, SourceMap};
 use scan::is_identifier;
 pub(crate) use scan::split_word;
 

@@ -178,7 +178,24 @@ fn a_define_cannot_reach_past_its_line() {
             &["cannot define A: a value is one line"],
         );
     }
-    for name in ["", "1A", "A B", "A\nint b;", "A(x)", "A\\", "é", "GL_ES"] {
+    let lists = ["A(", "A(x", "A (x)", "A(x,)", "A(x, x)", "A(1)", "A(x) y", "A(\n)", "A(x)(y)"];
+    for name in ["", "1A", "A B", "A\nint b;", "A\\", "é", "GL_ES"].into_iter().chain(lists) {
         assert_refused(Source::new("").define(name, 1), &["cannot define", "a name is"]);
     }
+}
+
+#[test]
+fn a_define_may_have_parameters_and_replaces_any_earlier_one_of_its_name() {
+    let source = Source::new("").define("F", 1).define("F(a, b)", "a + b").define("G()", 2);
+    assert_eq!(lines(&source.to_glsl().unwrap()), ["#define F(a, b) a + b", "#define G() 2"]);
+}
+
+#[test]
+fn the_map_leads_from_each_number_to_its_file_and_line() {
+    let source = Source::new("int a;\r\n#include \"x\"\r\n  int c;").include("x", "\nint b; // b");
+    let (glsl, map) = (source.to_glsl().unwrap(), source.map().unwrap());
+    let found = numbered(&glsl).into_iter().map(|(number, _)| map.locate(number).unwrap());
+    let found = Vec::from_iter(found.map(|line| format!("{line} {}", line.text)));
+    assert_eq!(found, ["kernel:1 int a;", "x:2 int b; // b", "kernel:3   int c;"]);
+    assert_eq!([map.locate(0), map.locate(u32::MAX)], [None, None]);
 }
