@@ -30,7 +30,7 @@ pub enum ErrorKind {
     Context,
     /// The context was lost. The device stays lost; make a new one.
     DeviceLost,
-    /// The driver or the host has no memory for the request.
+    /// The driver or the CPU has no memory for the request.
     OutOfMemory,
     /// The driver refused a call, or answered against its specification.
     Driver,
@@ -58,18 +58,25 @@ pub enum ErrorKind {
     WrongDevice,
     /// A buffer is in use by a mapping.
     Mapped,
+    /// The device's inspector found a mistake in a launch, which did not run.
+    Refused,
+    /// A sequence is being recorded, and this call cannot be part of one.
+    Recording,
 }
 
 impl Error {
+    /// Makes an error, for a library that is built on this crate.
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self::formatted(kind, format_args!("{message}"))
+    }
+
     #[cold]
-    #[inline(never)]
-    pub(crate) fn new(kind: ErrorKind, message: fmt::Arguments<'_>) -> Self {
+    pub(crate) fn formatted(kind: ErrorKind, message: fmt::Arguments<'_>) -> Self {
         Self(Arc::new(Detail { kind, message: fmt::format(message), driver_log: None }))
     }
 
     /// Puts `subject` in front of the message.
     #[cold]
-    #[inline(never)]
     pub(crate) fn about(mut self, subject: fmt::Arguments<'_>) -> Self {
         let detail = Arc::make_mut(&mut self.0);
         detail.message = format!("{subject}: {}", detail.message);
@@ -102,7 +109,7 @@ impl fmt::Debug for Error {
 /// Makes an [`Error`] from a kind and a format string.
 macro_rules! error {
     ($kind:ident, $($message:tt)+) => {
-        $crate::error::Error::new($crate::error::ErrorKind::$kind, format_args!($($message)+))
+        $crate::error::Error::formatted($crate::error::ErrorKind::$kind, format_args!($($message)+))
     };
 }
 

@@ -95,6 +95,20 @@ impl Device {
         self.home().lost.get().is_some()
     }
 
+    /// Checks that this device can use a buffer now. A library calls it on each argument before
+    /// its first launch, so that a mistake changes nothing.
+    ///
+    /// # Errors
+    /// When the buffer is another device's, is mapped, or is a slice that was out of range.
+    pub fn check_buffer<T>(&self, buffer: &super::Buffer<T>) -> Result<()> {
+        buffer.bytes.check_free(self.home())
+    }
+
+    /// Like [`check_buffer`](Self::check_buffer), for an image.
+    pub fn check_image<F>(&self, image: &super::Image<F>) -> Result<()> {
+        image.view.check(self.home())
+    }
+
     /// The `EGLDisplay`, for making an `EGLImage`. Do not terminate it.
     pub fn raw_display(&self) -> EGLDisplay {
         self.context().raw_display()

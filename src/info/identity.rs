@@ -96,6 +96,8 @@ pub struct Identity {
     pub is_software: bool,
     /// Whether the strings betray an emulator. One that copies a phone's strings exactly passes.
     pub is_emulator: bool,
+    /// Whether the renderer calls itself a PowerVR Rogue.
+    pub(super) is_rogue: bool,
 }
 
 /// Lower-case marks of each family. The first match wins, so software precedes its host's GPU.
@@ -212,6 +214,7 @@ impl Identity {
             driver_version: driver_version(version),
             layer,
             is_mesa,
+            is_rogue: family == Family::PowerVr && mentions(&["rogue"]),
             is_software: matches!(
                 family,
                 Family::Llvmpipe | Family::Softpipe | Family::SwiftShader

@@ -1,6 +1,7 @@
 //! The one table of driver faults: who has each, why it matters, and what the crate does.
 
-use super::{Family, Identity, Layer};
+use super::{Family, Identity, Layer, MaliArchitecture, Vendor};
+use crate::util::leading_number;
 use std::fmt;
 
 macro_rules! table {
@@ -47,23 +48,37 @@ fn is(gpu: &Identity, family: Family) -> bool {
     gpu.family == family && gpu.is_vendor_driver()
 }
 
-fn needs_every_flush(gpu: &Identity) -> bool {
-    is(gpu, Family::Adreno) && gpu.model.is_some_and(|model| model < 630 && model != 505)
+/// The two Adrenos that are faster with a flush after every tenth dispatch.
+fn prefers_few_flushes(gpu: &Identity) -> bool {
+    matches!(gpu.model, Some(505 | 630))
+}
+
+/// The 38 of Arm's `r38p1`, or the 22 of Mesa's `22.3.6`.
+fn major_release(gpu: &Identity) -> Option<u32> {
+    let version = gpu.driver_version.as_deref()?;
+    leading_number(version.strip_prefix('r').unwrap_or(version)).map(|(major, _)| major)
+}
+
+/// Arm's timer queries are safe on a Mali-G from release 46.
+fn has_safe_mali_timer(gpu: &Identity) -> bool {
+    use MaliArchitecture::{Bifrost, FifthGeneration, Valhall};
+    matches!(gpu.mali_architecture, Some(Bifrost | Valhall | FifthGeneration))
+        && major_release(gpu) >= Some(46)
 }
 
 table! {
     FlushEveryDispatch {
         name: "flush-every-dispatch",
-        affected: "Qualcomm's driver before Adreno 630, except the 505",
+        affected: "Qualcomm's driver on every Adreno but the 505 and 630",
         reason: "work stalls unless each dispatch and barrier is flushed (reported by \
                  TensorFlow Lite)",
-        needed: needs_every_flush,
+        needed: |gpu| is(gpu, Family::Adreno) && !prefers_few_flushes(gpu),
     }
     FlushPeriodically {
         name: "flush-periodically",
-        affected: "Qualcomm's driver on Adreno 505, 630 and later",
+        affected: "Qualcomm's driver on Adreno 505 and 630",
         reason: "work needs flushing, but each time costs up to 2x (reported by TensorFlow Lite)",
-        needed: |gpu| is(gpu, Family::Adreno) && !needs_every_flush(gpu),
+        needed: |gpu| is(gpu, Family::Adreno) && prefers_few_flushes(gpu),
     }
     ClearFramebufferOnce {
         name: "clear-framebuffer-once",
@@ -93,18 +108,52 @@ table! {
     }
     NoProgramBinaries {
         name: "no-program-binaries",
-        affected: "the makers' drivers on PowerVR GE8320 and Adreno 3xx to 5xx",
+        affected: "the makers' drivers on every PowerVR Rogue and on Adreno 3xx to 5xx",
         reason: "they reload their own binaries wrongly, even with a good link status",
         needed: |gpu| {
-            is(gpu, Family::PowerVr) && gpu.model == Some(8320)
+            is(gpu, Family::PowerVr) && (gpu.is_rogue || gpu.model == Some(8320))
                 || is(gpu, Family::Adreno) && matches!(gpu.model, Some(300..600))
         },
     }
     NoGpuTimer {
         name: "no-gpu-timer",
-        affected: "software drivers",
-        reason: "their timer queries miss compute work; llvmpipe 22.3 reports 1 ns",
-        needed: |gpu| gpu.is_software,
+        affected: "software drivers, Qualcomm's driver, and Arm's but for a Mali-G from r46",
+        reason: "timer queries crash or corrupt memory on Mali and give CPU time on Adreno \
+                 (reported by Filament), and llvmpipe 22.3 reports 1 ns",
+        needed: |gpu| {
+            gpu.is_software
+                || is(gpu, Family::Adreno)
+                || is(gpu, Family::Mali) && !has_safe_mali_timer(gpu)
+        },
+    }
+    FetchBarrierWithStorage {
+        name: "fetch-barrier-with-storage",
+        affected: "Arm's Mali driver",
+        reason: "the storage barrier orders two dispatches only together with the texture-fetch \
+                 bit (reported by ML Drift)",
+        needed: |gpu| is(gpu, Family::Mali),
+    }
+    ArrayLengthsAsUniforms {
+        name: "array-lengths-as-uniforms",
+        affected: "Imagination's and NVIDIA's drivers",
+        reason: "length() of a run-time-sized array does not compile, or is wrong (reported by \
+                 Dawn)",
+        needed: |gpu| {
+            matches!(gpu.vendor, Vendor::Imagination | Vendor::Nvidia) && gpu.is_vendor_driver()
+        },
+    }
+    SharedMemoryBarrier {
+        name: "shared-memory-barrier",
+        affected: "Mesa before 25",
+        reason: "barrier() alone does not order accesses to shared memory (measured on 22.3)",
+        needed: |gpu| gpu.is_mesa && gpu.layer != Some(Layer::Angle) && major_release(gpu) < Some(25),
+    }
+    NoExternalYuv {
+        name: "no-external-yuv",
+        affected: "Mesa",
+        reason: "it converts an external YUV image only in fragment shaders, so a kernel would \
+                 get raw values",
+        needed: |gpu| gpu.is_mesa,
     }
 }
 

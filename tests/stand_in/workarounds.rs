@@ -118,7 +118,9 @@ fn adreno_is_flushed_as_often_as_its_model_needs() {
         let never = format!("D{}", "bD".repeat(19));
         let tenth = format!("D{}f{}f", "bD".repeat(9), "bD".repeat(10));
         let always = format!("Df{}", "bfDf".repeat(19));
-        for (model, expected) in [(430, &always), (540, &always), (505, &tenth), (630, &tenth)] {
+        for (model, expected) in
+            [(430, &always), (540, &always), (740, &always), (505, &tenth), (630, &tenth)]
+        {
             assert_eq!(rhythm(&gpu_like(&adreno(model))), *expected, "Adreno {model}");
         }
         assert_eq!(rhythm(&without(Workaround::FlushPeriodically)), never);

@@ -83,23 +83,38 @@ fn extensions_match_by_whole_name() {
 #[test]
 fn workarounds_go_only_to_the_drivers_that_need_them() {
     use Workaround::*;
-    let rows: [(&str, &[Workaround]); 14] = [
-        ("Qualcomm|Adreno (TM) 418|V@103.0", &[FlushEveryDispatch, NoProgramBinaries]),
-        ("Qualcomm|Adreno (TM) 505|V@145.0", &[FlushPeriodically, NoProgramBinaries]),
-        ("Qualcomm|Adreno (TM) 540|V@331.0", &[FlushEveryDispatch, NoProgramBinaries]),
-        ("Qualcomm|Adreno (TM) 619|V@0530.0", &[FlushEveryDispatch]),
-        ("Qualcomm|Adreno (TM) 630|V@0502.0", &[FlushPeriodically]),
+    let old_mali =
+        [ClearFramebufferOnce, RetryWithoutReadonly, NoGpuTimer, FetchBarrierWithStorage];
+    let new_mali = [ClearFramebufferOnce, RetryWithoutReadonly, FetchBarrierWithStorage];
+    let rogue = [PbufferSurface, NoProgramBinaries, ArrayLengthsAsUniforms];
+    let old_mesa = [SharedMemoryBarrier, NoExternalYuv];
+    let rows: &[(&str, &[Workaround])] = &[
+        ("Qualcomm|Adreno (TM) 418|V@103.0", &[FlushEveryDispatch, NoProgramBinaries, NoGpuTimer]),
+        ("Qualcomm|Adreno (TM) 505|V@145.0", &[FlushPeriodically, NoProgramBinaries, NoGpuTimer]),
+        ("Qualcomm|Adreno (TM) 540|V@331.0", &[FlushEveryDispatch, NoProgramBinaries, NoGpuTimer]),
+        ("Qualcomm|Adreno (TM) 619|V@0530.0", &[FlushEveryDispatch, NoGpuTimer]),
+        ("Qualcomm|Adreno (TM) 630|V@0502.0", &[FlushPeriodically, NoGpuTimer]),
+        ("Qualcomm|Adreno (TM) 740|V@0676.0", &[FlushEveryDispatch, NoGpuTimer]),
         ("Qualcomm|Adreno (TM) 540|OpenGL ES 3.1 (4.1 INTEL-18.8.5)", &[]),
-        ("freedreno|FD530|Mesa 22.3.6", &[]),
-        ("ARM|Mali-G71|v1.r19p0", &[ClearFramebufferOnce, RetryWithoutReadonly]),
-        ("Panfrost|Mali-G52 (Panfrost)|Mesa 22.3.6", &[]),
+        ("freedreno|FD530|Mesa 22.3.6", &old_mesa),
+        ("ARM|Mali-G71|v1.r19p0", &old_mali),
+        ("ARM|Mali-G715|v1.r44p1", &old_mali),
+        ("ARM|Mali-G715|OpenGL ES 3.2", &old_mali),
+        ("ARM|Mali-T880|v1.r46p0", &old_mali),
+        ("ARM|Mali-G715|v1.r46p0", &new_mali),
+        ("Panfrost|Mali-G52 (Panfrost)|Mesa 22.3.6", &old_mesa),
         ("Google Inc. (ARM)|ANGLE (Mali-G77)", &[SampleImportedImages]),
-        ("Imagination Technologies|PowerVR Rogue GE8320", &[PbufferSurface, NoProgramBinaries]),
-        ("Imagination Technologies|PowerVR Rogue GE8300", &[PbufferSurface]),
-        ("Mesa/X.org|llvmpipe (LLVM 15.0.6, 256 bits)", &[NoGpuTimer]),
+        ("Imagination Technologies|PowerVR Rogue GE8320", &rogue),
+        ("Imagination Technologies|PowerVR Rogue GE8300", &rogue),
+        (
+            "Imagination Technologies|PowerVR B-Series BXM-8-256",
+            &[PbufferSurface, ArrayLengthsAsUniforms],
+        ),
+        ("NVIDIA Corporation|NVIDIA Tegra|OpenGL ES 3.2 NVIDIA 495.00", &[ArrayLengthsAsUniforms]),
+        ("Mesa|llvmpipe (LLVM 19.1.7, 256 bits)|Mesa 25.0.7", &[NoGpuTimer, NoExternalYuv]),
         ("Acme|Novel 1", &[]),
     ];
-    for (strings, expected) in rows {
+    for &(strings, expected) in rows {
         assert_eq!(
             Vec::from_iter(Workarounds::needed_by(&gpu(strings)).iter()),
             expected,

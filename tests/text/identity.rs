@@ -178,7 +178,10 @@ fn fuzz_driver_strings() {
                 .is_none_or(|text| !text.is_empty() && strings.contains(text))
         );
         let upper = gpu(&strings.to_ascii_uppercase());
-        assert_eq!(Workarounds::needed_by(&upper), Workarounds::needed_by(&found));
+        // The marks of a driver's version are the one thing that is read with their case.
+        if upper.driver_version == found.driver_version {
+            assert_eq!(Workarounds::needed_by(&upper), Workarounds::needed_by(&found));
+        }
 
         let text = strings.rsplit('|').next().unwrap();
         let allowed = DevicePolicy::new().min_iphone_generation(0).check_machine(text).is_ok();

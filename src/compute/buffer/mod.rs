@@ -144,6 +144,41 @@ impl<T: Element> Buffer<T> {
         })
     }
 
+    /// Like [`slice`](Self::slice), but a range outside the buffer is an error at once.
+    pub fn try_slice(&self, range: impl CountRange) -> Result<Self> {
+        let slice = self.slice(range);
+        slice.bytes.fault.clone().map_or(Ok(slice), Err)
+    }
+
+    /// Whether the two have a byte of memory in common.
+    pub fn overlaps<U>(&self, other: &Buffer<U>) -> bool {
+        let (one, other) = (&self.bytes, &other.bytes);
+        Arc::ptr_eq(&one.allocation, &other.allocation)
+            && one.offset.max(other.offset) < (one.offset + one.len).min(other.offset + other.len)
+    }
+
+    /// Widens a slice backwards to a start that this device can bind, and gives the number of
+    /// elements that were put in front. A kernel that adds that number to its indices works on a
+    /// slice at any offset.
+    ///
+    /// # Errors
+    /// When the slice was out of range, or no such start lies a whole number of elements before it.
+    pub fn aligned(&self) -> Result<(Self, usize)> {
+        let Bytes { ref allocation, offset, len, ref fault } = self.bytes;
+        fault.clone().map_or(Ok(()), Err)?;
+        let alignment = allocation.object.home.context.info().limits.storage_offset_alignment;
+        let alignment = (alignment as usize).max(16);
+        let mut leads = (offset % alignment..=offset).step_by(alignment).take(Self::STRIDE);
+        let lead = leads.find(|lead| lead.is_multiple_of(Self::STRIDE)).ok_or_else(|| {
+            crate::error::error!(
+                Misaligned,
+                "no element before byte {offset} starts at a multiple of {alignment}"
+            )
+        })?;
+        let bytes = Bytes { offset: offset - lead, len: len + lead, ..self.bytes.clone() };
+        Ok((Self::new(bytes), lead / Self::STRIDE))
+    }
+
     /// The same bytes as elements of another type, such as packed halves as `UVec2`.
     ///
     /// # Errors

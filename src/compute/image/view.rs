@@ -200,6 +200,16 @@ impl<F: Format> Image<F> {
         Self::new(View { sampler: Some(sampler), ..self.view.clone() })
     }
 
+    /// Whether the two have a pixel in common.
+    pub fn overlaps<G>(&self, other: &Image<G>) -> bool {
+        let (one, other) = (&self.view, &other.view);
+        let end = |view: &View, axis: usize| view.origin[axis] + view.size[axis];
+        let meet = |axis: usize| {
+            one.origin[axis].max(other.origin[axis]) < end(one, axis).min(end(other, axis))
+        };
+        Arc::ptr_eq(&one.texture, &other.texture) && one.level == other.level && (0..3).all(meet)
+    }
+
     /// The GL name of the texture, for a host that shares with the device.
     pub fn as_raw(&self) -> u32 {
         self.view.texture.object.name()
