@@ -1,0 +1,19 @@
+//! Ready-made kernels for [`gles_compute`]: parallel primitives, image operations and the layers
+//! of neural networks. Every operation is a method of [`Kernels`].
+
+#![warn(missing_docs)]
+#![forbid(unsafe_code)]
+#![allow(dead_code, unused_imports, unused_macros, reason = "until the operations use every part")]
+
+// What every operation is built from.
+mod includes;
+mod kernels;
+mod operation;
+mod tuning;
+mod variant;
+
+// The operations.
+
+pub use includes::with_includes;
+pub use kernels::Kernels;
+pub use tuning::Sizes;

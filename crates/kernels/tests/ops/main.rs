@@ -1,0 +1,4 @@
+//! Every operation against a CPU reference, on the real driver. One program, so that it links once.
+
+mod includes;
+mod support;
