@@ -229,6 +229,21 @@ impl DeviceBuilder {
         self.with(|context| context.workaround(workaround, enabled))
     }
 
+    /// Holds the device to the stricter of its own limits and these, so that what would exceed a
+    /// phone's limit fails here too. Each call adds to the earlier ones.
+    ///
+    /// ```
+    /// use gles_compute::{Device, ErrorKind, info::Limits};
+    ///
+    /// let gpu = Device::builder().limits(Limits::portable()).build()?.lock()?;
+    /// let too_wide = gpu.kernel("layout(local_size_x = 256) in; void main() {}");
+    /// assert_eq!(too_wide.unwrap_err().kind(), ErrorKind::Limit);
+    /// # Ok::<(), gles_compute::Error>(())
+    /// ```
+    pub fn limits(self, limits: crate::info::Limits) -> Self {
+        self.with(|context| context.limits(limits))
+    }
+
     /// Keeps compiled kernels and tuning results in `cache`.
     #[inline]
     pub fn cache(self, cache: &ProgramCache) -> Self {

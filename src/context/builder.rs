@@ -7,7 +7,7 @@ use super::{Adapter, Context, Granted, adapters, required, spare};
 use crate::egl::{self, Display};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::gl;
-use crate::info::{DeviceInfo, Workaround, Workarounds};
+use crate::info::{DeviceInfo, Limits, Workaround, Workarounds};
 use crate::loader::mute_this_thread;
 use crate::sys::gl::{GL_CONTEXT_FLAG_NO_ERROR_BIT_KHR, GL_CONTEXT_FLAGS, GLenum};
 use crate::wrap::fork;
@@ -21,12 +21,19 @@ pub struct ContextBuilder {
     allow_software: bool,
     pub(super) wish: Granted,
     overrides: Vec<(Workaround, bool)>,
+    held_limits: Vec<Limits>,
 }
 
 impl Default for ContextBuilder {
     fn default() -> Self {
         let wish = Granted { robust_access: true, reset_reports: true, ..Granted::default() };
-        Self { adapter: None, allow_software: true, wish, overrides: Vec::new() }
+        Self {
+            adapter: None,
+            allow_software: true,
+            wish,
+            overrides: Vec::new(),
+            held_limits: Vec::new(),
+        }
     }
 }
 
@@ -67,6 +74,13 @@ impl ContextBuilder {
         self
     }
 
+    /// Makes [`Context::info`] report the stricter of the driver's limits and these. Each call
+    /// adds to the earlier ones.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.held_limits.push(limits);
+        self
+    }
+
     /// Makes the context, leaving the thread's own as it was.
     ///
     /// # Errors
@@ -79,7 +93,18 @@ impl ContextBuilder {
             self.adapter.is_none() && self.wish == usual.wish && self.overrides.is_empty();
         let suits =
             |spare: &Context| is_usual && (self.allow_software || !spare.info.identity.is_software);
-        spare::take().filter(suits).map_or_else(|| self.search(&mut None), Ok)
+        self.apply_limits(spare::take().filter(suits).map_or_else(|| self.search(&mut None), Ok)?)
+    }
+
+    fn apply_limits(&self, mut context: Context) -> Result<Context> {
+        for limits in &self.held_limits {
+            limits.check_usable().map_err(|error| {
+                error.about(format_args!("a device cannot be held to these limits"))
+            })?;
+            let info = Arc::make_mut(&mut context.info);
+            info.limits = info.limits.held_to(limits);
+        }
+        Ok(context)
     }
 
     pub(crate) fn wants_debug(&self) -> bool {
@@ -156,7 +181,8 @@ impl ContextBuilder {
     pub(crate) fn build_shared(&self) -> Result<Context> {
         let _muted = mute_this_thread();
         let (host, display, group) = Self::host()?;
-        self.accept(create(display, self, Some(Share { context: host.context, group }))?)
+        let context = create(display, self, Some(Share { context: host.context, group }))?;
+        self.apply_limits(self.accept(context)?)
     }
 
     /// Wraps the current context without owning it.
@@ -181,11 +207,12 @@ impl ContextBuilder {
             info.renderer
         );
         let native = Arc::new(Native::new(host, Origin::Adopted, group));
-        self.accept(Context {
+        let granted = Granted::default();
+        self.apply_limits(self.accept(Context {
             native,
             info: Arc::new(info),
-            granted: Granted::default(),
+            granted,
             workarounds,
-        })
+        })?)
     }
 }

@@ -56,7 +56,7 @@ pub(super) fn compute(info: &DeviceInfo) -> Result<()> {
         if info.version.is_es_at_least(0, 0) { "" } else { "OpenGL ES " }
     );
     commands(GL_COMMANDS)?;
-    match info.limits.first_nonsense() {
+    match info.limits.first_required_zero() {
         Some(limit) => {
             Err(error!(Unavailable, "this driver reports 0 for {limit}, so it cannot compute"))
         }

@@ -5,8 +5,10 @@
 
 mod device_info;
 mod identity;
+mod json;
 mod limits;
 mod policy;
+mod profile;
 mod version;
 mod workarounds;
 

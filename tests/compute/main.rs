@@ -10,6 +10,7 @@ mod cache_format;
 mod costs;
 mod devices;
 mod gc_kernel;
+mod held_limits;
 mod images;
 mod interop;
 mod launches;

@@ -6,6 +6,7 @@ mod support;
 mod features;
 mod identity;
 mod includes;
+mod limit_profiles;
 mod macros;
 mod numbers;
 mod profiles;
