@@ -25,6 +25,9 @@ pub(crate) struct Declaration {
     pub binding: Option<u32>,
     pub location: Option<u32>,
     pub array_len: Option<u32>,
+    /// The block or the image is `readonly`.
+    #[allow(dead_code, reason = "barrier tracking is about to read it")]
+    pub is_readonly: bool,
 }
 
 #[derive(Default)]
@@ -156,6 +159,7 @@ impl Declarations {
             binding: self.layout_number(statement, "binding"),
             location: self.layout_number(statement, "location"),
             array_len: None,
+            is_readonly: statement.contains(&"readonly"),
         };
         let (mut rest, mut type_len) = (&statement[keyword..], None);
         while let [_, after @ ..] = rest {
