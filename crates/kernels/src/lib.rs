@@ -13,6 +13,7 @@ mod tuning;
 mod variant;
 
 // The operations.
+pub mod image;
 
 pub use includes::with_includes;
 pub use kernels::Kernels;

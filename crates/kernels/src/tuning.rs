@@ -6,7 +6,7 @@ use gles_compute::{Error, ErrorKind, Gpu, Result};
 use std::fmt;
 
 /// Every set of kernels whose sizes can be chosen.
-const TUNABLES: &[&Tunable] = &[];
+const TUNABLES: &[&Tunable] = &[&crate::image::PIXELS, &crate::image::BLUR];
 
 /// How a set of kernels divides its work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,4 +1,5 @@
 //! Every operation against a CPU reference, on the real driver. One program, so that it links once.
 
+mod image;
 mod includes;
 mod support;
