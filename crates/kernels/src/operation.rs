@@ -151,6 +151,14 @@ impl Operation<'_> {
         self.scratch_taken += 1;
         memory.slice(..words).cast()
     }
+
+    /// Runs a step whose scratch memory the later steps may take again.
+    pub fn step(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let taken = self.scratch_taken;
+        step(self)?;
+        self.scratch_taken = taken;
+        Ok(())
+    }
 }
 
 /// Binds slices that start at any element, though GL binds only at multiples of up to 256 bytes.

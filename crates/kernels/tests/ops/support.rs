@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "until the operations use every part")]
 
 use fastrand::Rng;
+use gles_compute::info::Limits;
 use gles_compute::types::Element;
 use gles_compute::{Buffer, Device, DeviceBuilder, ErrorKind, Gpu, Result};
 use gles_compute_kernels::Kernels;
@@ -19,7 +20,8 @@ pub fn ops() -> (&'static Kernels, Gpu) {
 
 /// A device that is held to the limits that every device has.
 pub fn portable_device() -> &'static Device {
-    static OPS: LazyLock<Kernels> = LazyLock::new(|| open(Device::builder()));
+    static OPS: LazyLock<Kernels> =
+        LazyLock::new(|| open(Device::builder().limits(Limits::portable())));
     OPS.device()
 }
 
