@@ -14,7 +14,9 @@ mod variant;
 
 // The operations.
 pub mod image;
+mod primitives;
 
 pub use includes::with_includes;
 pub use kernels::Kernels;
+pub use primitives::{Expression, Number};
 pub use tuning::Sizes;

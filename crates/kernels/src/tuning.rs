@@ -6,7 +6,16 @@ use gles_compute::{Error, ErrorKind, Gpu, Result};
 use std::fmt;
 
 /// Every set of kernels whose sizes can be chosen.
-const TUNABLES: &[&Tunable] = &[&crate::image::PIXELS, &crate::image::BLUR];
+const TUNABLES: &[&Tunable] = &[
+    &crate::primitives::REDUCE,
+    &crate::primitives::SCAN,
+    &crate::primitives::COMPACT,
+    &crate::primitives::SORT,
+    &crate::primitives::HISTOGRAM,
+    &crate::primitives::MAP,
+    &crate::image::PIXELS,
+    &crate::image::BLUR,
+];
 
 /// How a set of kernels divides its work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -59,7 +59,7 @@ pub fn assert_group_functions(gpu: &Gpu) {
         let values: Vec<i32> = (0..2 * width * height).map(|_| rng.i32(least..1000)).collect();
         let results = gpu.zeroed::<i32>(6 * values.len()).unwrap();
         let mut launch = gpu.launch(&kernel);
-        launch.bind("Values", &gpu.buffer(&values).unwrap()).bind("Results", &results);
+        launch.bind("Values", gpu.buffer(&values).unwrap()).bind("Results", &results);
         launch.run_groups(2).unwrap();
 
         let expected = values.chunks(width * height).flat_map(|group| {

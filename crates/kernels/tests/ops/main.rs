@@ -2,4 +2,5 @@
 
 mod image;
 mod includes;
+mod primitives;
 mod support;

@@ -1,0 +1,1 @@
+//! Inputs that take more groups than one dispatch may have.
