@@ -4,3 +4,4 @@ mod image;
 mod includes;
 mod primitives;
 mod support;
+mod tours;
