@@ -4,4 +4,3 @@ mod image;
 mod includes;
 mod primitives;
 mod support;
-mod tours;

@@ -1,0 +1,21 @@
+//! Tours that call every operation of `gles-compute-kernels` in each variant of its kernels.
+//!
+//! What must hold for every operation is tested on them. They are a crate apart, so that a build
+//! of the kernels' own tests and examples for a phone does not need the checker's C++.
+
+mod memory;
+mod primitives;
+
+use gles_compute::Result;
+use gles_compute_kernels::Kernels;
+pub use memory::Memory;
+
+/// Calls one module's operations on small inputs, which are the same each time. It reads nothing
+/// back, so it can be recorded.
+pub type Tour = fn(&Kernels, &Memory) -> Result<()>;
+
+/// Each module's name and tour.
+pub const TOURS: &[(&str, Tour)] = &[
+    // The order is that of the manual.
+    ("primitives", primitives::tour),
+];
