@@ -14,6 +14,7 @@ mod variant;
 
 // The operations.
 pub mod image;
+pub mod neural;
 mod primitives;
 
 pub use includes::with_includes;

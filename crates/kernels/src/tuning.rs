@@ -15,6 +15,10 @@ const TUNABLES: &[&Tunable] = &[
     &crate::primitives::MAP,
     &crate::image::PIXELS,
     &crate::image::BLUR,
+    &crate::neural::MATMUL_SIZES,
+    &crate::neural::MATVEC_SIZES,
+    &crate::neural::CONV2D_SIZES,
+    &crate::neural::SOFTMAX_SIZES,
 ];
 
 /// How a set of kernels divides its work.

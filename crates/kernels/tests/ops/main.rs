@@ -2,5 +2,6 @@
 
 mod image;
 mod includes;
+mod neural;
 mod primitives;
 mod support;

@@ -1,0 +1,37 @@
+// Convolution as a matrix product whose left side is never built: a row of it is the window of one
+// output pixel, and is read from the input where it lies. An invocation makes one tile, of TILE_Y
+// neighbouring pixels by TILE_X channels of one group.
+#include "input.glsl"
+#include "tile.glsl"
+#include "window.glsl"
+
+layout(local_size_x = LOCAL_SIZE_X, local_size_y = LOCAL_SIZE_Y) in;
+
+// A group has `terms` input channels and `columns` output channels.
+uniform int runs, terms;
+
+void main() {
+    ivec3 id = ivec3(gl_GlobalInvocationID);
+    int column = id.x * TILE_X, group = id.z;
+    if (column >= columns || id.y >= runs) return;
+
+    Run run = find_run(id.y, TILE_Y);
+    int output_channels = weights_stride;
+    clear_tile();
+    for (int tap_y = 0; tap_y < window_size.y; tap_y++) {
+        for (int tap_x = 0; tap_x < window_size.x; tap_x++) {
+            ivec2 at = run.corner + ivec2(tap_x, tap_y) * dilation;
+            int origin = (tap_y * window_size.x + tap_x) * terms * output_channels + group * columns;
+            for (int term = 0; term < terms; term += 4) {
+                vec4 factors[TILE_Y];
+                for (int y = 0; y < TILE_Y; y++) {
+                    ivec2 pixel = at + ivec2(y * window_stride.x, 0);
+                    factors[y] = load_padded(run, pixel, group * terms + term, terms - term);
+                }
+                accumulate(factors, origin + term * output_channels, terms - term, column);
+            }
+        }
+    }
+    int origin = run.pixel * output_channels + group * columns;
+    store_tile(origin, output_channels, run.pixels_left, group * columns, column);
+}

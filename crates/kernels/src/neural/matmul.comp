@@ -1,0 +1,29 @@
+// A batch of matrix products. An invocation makes one tile of one of them.
+#include "input.glsl"
+#include "tile.glsl"
+
+layout(local_size_x = LOCAL_SIZE_X, local_size_y = LOCAL_SIZE_Y) in;
+
+// Each product is rows x terms times terms x columns.
+uniform int rows, terms;
+
+void main() {
+    ivec3 id = ivec3(gl_GlobalInvocationID);
+    int column = id.x * TILE_X, row = id.y * TILE_Y, matrix = id.z;
+    if (column >= columns || row >= rows) return;
+
+    int first_row = matrix * rows + row;
+    int origin = matrix * terms * columns;
+    clear_tile();
+    for (int term = 0; term < terms; term += 4) {
+        vec4 factors[TILE_Y];
+        for (int y = 0; y < TILE_Y; y++) {
+            // Rows past the last repeat it, and are never stored.
+            int start = (first_row + min(y, rows - row - 1)) * terms;
+            factors[y] = load_input(start + term, terms - term);
+        }
+        accumulate(factors, origin, terms - term, column);
+        origin += WEIGHTS_ARE_TRANSPOSED == 1 ? 4 : 4 * weights_stride;
+    }
+    store_tile(first_row * columns, columns, rows - row, matrix * columns, column);
+}
