@@ -1,30 +1,40 @@
 //! The checked compute layer.
 //!
-//! A `Device` owns one `State`, which only the thread with the context current can borrow. Each
-//! part below adds its GL work to `State` and its public methods to `Gpu`.
+//! Work is a value here. A `Launch` is checked into a `Dispatch`. Dispatches, copies and uploads
+//! are `Command`s, and `Executor::execute` is the only code that sends them to GL.
 
-mod buffer;
-mod cache;
-mod device;
-mod fence;
-mod gpu;
-pub mod image;
-mod kernel;
-mod launch;
+// The modules, lowest first. Each uses only those before it, and tests/layers.rs holds them to that.
+mod track;
+
+mod format;
+
 pub mod reflect;
-mod self_test;
-mod state;
-mod timer;
+
+mod backend;
+
+mod resource;
+
+mod kernel;
+
+mod command;
+
+mod launch;
+
+mod builtin;
+
+mod queue;
+
+mod device;
+
+pub mod image;
+
 mod tuner;
 
-pub use buffer::Buffer;
-pub use cache::{CacheStats, ProgramCache};
-pub use device::{Device, DeviceBuilder};
-pub use fence::Fence;
-pub use gpu::Gpu;
-pub use image::view::Image;
-pub use kernel::Kernel;
-pub use launch::{Key, Launch, Resource};
+mod self_test;
+
+pub use device::{Device, DeviceBuilder, Gpu, Launch};
+pub use kernel::{CacheStats, Kernel, ProgramCache};
+pub use launch::{Key, Resource};
+pub use resource::{Buffer, Clock, Fence, Image, Timing};
 pub use self_test::{Check, Outcome, SelfTest};
-pub use timer::{Clock, Timing};
 pub use tuner::{Trial, Tuner, Tuning};

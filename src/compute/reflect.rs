@@ -2,7 +2,7 @@
 //!
 //! Only what is active is here, and drivers differ in what they optimise away.
 
-use super::image::Dimension;
+use super::format::Dimension;
 use crate::types::{Scalar, ValueType};
 use std::fmt;
 
@@ -113,7 +113,7 @@ impl Member {
         to_last(self.array).saturating_add((vectors - 1) * self.matrix_stride + 4 * components)
     }
 
-    /// Where its last element ends, within the first element of any array without a length.
+    /// The offset just past its last element, within the first element of any array without a length.
     pub(super) fn end(&self) -> usize {
         self.offset.saturating_add(to_last(self.outer_array)).saturating_add(self.size())
     }
@@ -206,7 +206,6 @@ impl fmt::Display for Member {
 }
 
 impl fmt::Display for Interface {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [x, y, z] = self.local_size;
         writeln!(f, "local size {x} x {y} x {z}")?;

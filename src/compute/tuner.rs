@@ -1,6 +1,8 @@
 //! Finds a kernel's fastest local size by trying them.
 
-use super::{Gpu, Kernel, Timing};
+use super::device::Gpu;
+use super::kernel::Kernel;
+use super::resource::Timing;
 use crate::error::{ErrorKind, Result, ensure, error};
 use crate::info::Limits;
 use crate::source::Source;
@@ -64,7 +66,6 @@ pub struct Tuning {
     pub trials: Vec<Trial>,
 }
 
-#[inline]
 fn is_allowed(size: [u32; 3], limits: &Limits) -> bool {
     (0..3).all(|axis| size[axis] <= limits.max_local_size[axis])
         && size.into_iter().fold(1, u32::saturating_mul) <= limits.max_invocations
@@ -97,7 +98,6 @@ impl Tuner {
         Self { label: label.into(), ..self }
     }
 
-    #[inline]
     fn sizes(&self, limits: &Limits) -> Result<Vec<[u32; 3]>> {
         let Self { axes, runs, .. } = *self;
         ensure!((1..=3).contains(&axes), OutOfRange, "a local size has 1 to 3 axes, not {axes}");
@@ -128,7 +128,6 @@ impl Tuner {
         Ok(sizes)
     }
 
-    #[inline]
     fn build(&self, gpu: &Gpu, size: [u32; 3]) -> Result<Kernel> {
         let defines = DEFINES.into_iter().zip(size);
         let kernel = gpu
@@ -138,7 +137,7 @@ impl Tuner {
         // An axis that is not being varied may be fixed in the source.
         let built = kernel.local_size();
         match (0..3).find(|&axis| built[axis] != size[axis] && size[axis] > 1) {
-            Some(axis) => Err(kernel.0.blame(error!(
+            Some(axis) => Err(kernel.0.signature.blame(error!(
                 Mismatch,
                 "its local size is {built:?} when {} is {}; take the size from that define",
                 DEFINES[axis],
@@ -158,13 +157,16 @@ impl Tuner {
         self.search(gpu, &mut launch)
     }
 
-    #[inline]
     fn search(&self, gpu: &Gpu, launch: &mut dyn FnMut(&Kernel) -> Result<()>) -> Result<Tuning> {
         let sizes = self.sizes(&gpu.info().limits)?;
         let listed: String = sizes.iter().map(|[x, y, z]| format!("{x}x{y}x{z} ")).collect();
         let question = format!("{listed}\0{}\0{}", self.source.to_glsl()?, self.label);
-        let remembered = gpu.device().with_state(|state| {
-            Ok(state.cache.as_ref().and_then(|cache| cache.load_tuning(state, &question)))
+        let remembered = gpu.device().with_queue(|queue| {
+            Ok(queue
+                .compiler
+                .cache
+                .as_ref()
+                .and_then(|cache| cache.load_tuning(&queue.backend, &question)))
         })?;
         if let Some(Ok(kernel)) =
             remembered.filter(|size| sizes.contains(size)).map(|size| self.build(gpu, size))
@@ -212,15 +214,18 @@ impl Tuner {
             let first = trials.into_iter().find_map(|trial| trial.timing.err());
             return Err(first.unwrap_or_else(|| error!(Limit, "no local size could be timed")));
         };
-        gpu.device().with_state(|state| {
-            state.cache.iter().for_each(|cache| cache.store_tuning(state, &question, size));
+        gpu.device().with_queue(|queue| {
+            queue
+                .compiler
+                .cache
+                .iter()
+                .for_each(|cache| cache.store_tuning(&queue.backend, &question, size));
             Ok(Tuning { kernel, trials })
         })
     }
 }
 
 impl fmt::Display for Tuning {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for Trial { local_size: [x, y, z], timing } in &self.trials {
             write!(f, "{x:4} x {y:2} x {z}  ")?;

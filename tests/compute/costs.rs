@@ -1,4 +1,4 @@
-//! What a launch allocates, and that its shortcuts keep every check.
+//! What a launch allocates, and that a launch which is run again keeps every check.
 
 use crate::gpu;
 use crate::support::{adder, assert_error};
@@ -57,7 +57,7 @@ fn the_counter_sees_allocations() {
 }
 
 #[test]
-fn a_launch_allocates_nothing_whether_reused_or_built_afresh() {
+fn a_reused_launch_allocates_nothing_and_a_fresh_one_only_its_two_lists() {
     let gpu = gpu();
     for parameter in ["uniform uint amount;", "layout(std140) uniform P { uint amount; };"] {
         let kernel = gpu.kernel(adding(parameter)).unwrap();
@@ -66,7 +66,6 @@ fn a_launch_allocates_nothing_whether_reused_or_built_afresh() {
         let mut launch = gpu.launch(&kernel);
         let reused = allocations(|step| {
             let (from, to) = pair(step);
-            // By index and with a conversion, so as to leave the shortcuts.
             launch.bind(0, from).bind(1, to).set("amount", step as usize).run(1).unwrap();
         });
         let afresh = allocations(|step| {
@@ -78,7 +77,7 @@ fn a_launch_allocates_nothing_whether_reused_or_built_afresh() {
                 .run(1)
                 .unwrap();
         });
-        assert_eq!((reused, afresh), (0, 0), "{parameter}");
+        assert_eq!((reused, afresh), (0, 2 * (STEPS as usize - 2)), "{parameter}");
         assert_eq!(gpu.read(&buffers[0]).unwrap(), [2 * SUM]);
     }
 }
@@ -165,7 +164,7 @@ fn names_that_differ_only_at_the_end_are_told_apart() {
 }
 
 #[test]
-fn a_fresh_launch_like_the_last_is_taken_for_it_only_when_it_is_the_same() {
+fn launches_that_differ_in_one_argument_are_told_apart() {
     let gpu = gpu();
     let text = adding("uniform uint amount;");
     let [add, twice] =

@@ -136,7 +136,7 @@ impl<'a> World<'a> {
     }
 
     fn launch(&mut self) -> Result<()> {
-        // Running the newest again takes the crate's fast path.
+        // A launch that runs twice in a row changes no binding, and needs its barriers all the same.
         if self.rng.u8(..4) > 0 {
             self.newest = self.rng.usize(..self.launches.len());
         }

@@ -55,7 +55,9 @@ fn indirect_counts_over_the_limit_run_nothing_and_are_reported() {
         let (mut add, values) = adder(&gpu, ADD, 16).unwrap();
         add.run_indirect(gpu.buffer(&[4u32, 1, 1]).unwrap()).unwrap();
         assert_error(gpu.read(&values), ErrorKind::Limit, &["4 x 1 x 1", "3 x 3 x 3"]);
-        assert_eq!(gpu.read(&values).unwrap(), [0; 16]);
+        assert_error(gpu.read(&values), ErrorKind::Limit, &["4 x 1 x 1"]);
+        gpu.write(&values, &[7; 16]).unwrap();
+        assert_eq!(gpu.read(&values).unwrap(), [7; 16]);
     });
 }
 

@@ -1,7 +1,7 @@
 //! Completes an interface from the source, and gives each resource a binding of its own.
 
 use super::split_index;
-use crate::compute::image::IMAGE_FORMATS;
+use crate::compute::format::IMAGE_FORMATS;
 use crate::compute::reflect::{BlockKind, Interface, TextureKind};
 use crate::error::{Result, error};
 use crate::source::{Declaration, Declarations};

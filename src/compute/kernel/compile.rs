@@ -1,24 +1,27 @@
 //! Turns text into a linked program, by the compiler or from the cache.
 
-use super::{limits, query};
+use super::{Store, limits, query};
+use crate::compute::backend::{Backend, Object, ObjectKind};
 use crate::compute::reflect::Interface;
-use crate::compute::state::{Kind, Object, State};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::gl;
 use crate::info::{DeviceInfo, Workaround};
 use crate::source::{Declarations, Dialect, Expanded};
 use crate::sys::gl::*;
+use std::sync::Arc;
 
 /// A linked program, and what the driver said about it.
 pub(crate) struct Linked {
     pub object: Object,
     pub interface: Interface,
     pub log: String,
+    /// Whether the driver compiled it only once its blocks had lost their `readonly`.
+    pub has_lost_readonly: bool,
 }
 
 impl Linked {
     pub(crate) fn new(object: Object, log: String) -> Self {
-        Self { interface: query::interface(object.name()), object, log }
+        Self { interface: query::interface(object.name()), object, log, has_lost_readonly: false }
     }
 }
 
@@ -36,55 +39,21 @@ impl Dialect {
     }
 }
 
-impl State {
-    pub(in crate::compute) fn create_program(&mut self) -> Result<Object> {
-        // SAFETY: the call takes no pointer.
-        match unsafe { glCreateProgram() } {
-            0 => Err(self.failure("glCreateProgram")),
-            name => Ok(Object::new(&self.home, Kind::Program, name)),
-        }
-    }
+/// Builds programs for one device.
+pub(crate) struct Compiler {
+    pub(super) dialect: Dialect,
+    pub cache: Option<Arc<dyn Store>>,
+}
 
-    /// Compiles and links. A refusal is a `Compile` error with the driver's log and no more.
-    fn compile(&mut self, text: &str, is_for_cache: bool) -> Result<Linked> {
-        let len =
-            GLint::try_from(text.len()).map_err(|_| error!(Source, "the text is too long"))?;
-        let object = self.create_program()?;
-        let program = object.name();
-        // SAFETY: the call takes no pointer.
-        let shader = unsafe { glCreateShader(GL_COMPUTE_SHADER) };
-        if shader == 0 {
-            return Err(self.failure("glCreateShader"));
-        }
-        // SAFETY: there is one string, of `len` bytes, and no other call takes a pointer.
-        let log = unsafe {
-            glShaderSource(shader, 1, &text.as_ptr().cast(), &len);
-            glCompileShader(shader);
-            let mut log = gl::get_shader_info_log(shader);
-            if gl::get_shaderiv(shader, GL_COMPILE_STATUS) != [0] {
-                if is_for_cache {
-                    glProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, 1);
-                }
-                glAttachShader(program, shader);
-                glLinkProgram(program);
-                glDetachShader(program, shader);
-                log = log + "\n" + &gl::get_program_info_log(program);
-            }
-            glDeleteShader(shader);
-            log.trim_ascii().to_owned()
-        };
-        let is_linked = is_linked(program);
-        self.check("compiling")?;
-        if !is_linked {
-            return Err(error!(Compile, "it does not compile").with_driver_log(&log));
-        }
-        let linked = Linked::new(object, log);
-        self.check("reflecting").map(|()| linked)
+impl Compiler {
+    pub(crate) fn new(backend: &Backend, cache: Option<Arc<dyn Store>>) -> Arc<Self> {
+        Arc::new(Self { dialect: Dialect::of(backend.info()), cache })
     }
 
     /// Builds a kernel's text for this driver, whole or as one piece of a split launch.
     pub(super) fn link(
-        &mut self,
+        &self,
+        backend: &mut Backend,
         text: &Expanded,
         source: &Declarations,
         split: bool,
@@ -94,54 +63,101 @@ impl State {
             dialect.es32 || !text.needs_es32,
             Unsupported,
             "it asks for #version 320 es, and this driver is {}",
-            self.info().version
+            backend.info().version
         );
         let glsl = text.assemble(dialect);
-        let cache = self.cache.clone().filter(|cache| cache.holds_programs(self));
-        if let Some(linked) = cache.as_ref().and_then(|cache| cache.load_program(self, &glsl)) {
+        let cache = self.cache.as_ref().filter(|cache| cache.holds_programs(backend));
+        if let Some(linked) = cache.and_then(|cache| cache.load_program(backend, &glsl)) {
             return Ok(linked);
         }
-        let mut compiled = self.compile(&glsl, cache.is_some());
+        let mut compiled = compile(backend, &glsl, cache.is_some());
         let is_refusal = |error: &Error| error.kind() == ErrorKind::Compile;
         if compiled.as_ref().is_err_and(is_refusal)
-            && self.workarounds.contains(Workaround::RetryWithoutReadonly)
+            && backend.has(Workaround::RetryWithoutReadonly)
             && let retry = text.assemble(Dialect { drop_readonly: true, ..dialect })
             && retry != glsl
         {
             // If this fails too, its log is the one without the driver's own fault.
-            compiled = self.compile(&retry, cache.is_some());
+            compiled = compile(backend, &retry, cache.is_some())
+                .map(|linked| Linked { has_lost_readonly: true, ..linked });
         }
         match (compiled, cache) {
-            (Err(error), _) if is_refusal(&error) => Err(self.explain(&error, text, source)),
+            (Err(error), _) if is_refusal(&error) => {
+                Err(explain(backend.info(), &error, text, source))
+            }
             (Ok(linked), Some(cache)) => {
-                cache.store_program(self, &glsl, &linked);
+                cache.store_program(backend, &glsl, &linked);
                 Ok(linked)
             }
             (compiled, _) => compiled,
         }
     }
+}
 
-    /// Says why the driver refused a kernel, with its messages at the user's own lines.
-    fn explain(&self, refusal: &Error, text: &Expanded, source: &Declarations) -> Error {
-        let cause = if text.uses_image_atomics() && !self.info().features.image_atomics {
-            error!(
-                Unsupported,
-                "image atomics need GL_OES_shader_image_atomic or OpenGL ES 3.2, and this driver \
-                 has neither"
-            )
-        } else if !source.mentions("main") {
-            error!(Compile, "{refusal}, and has no main(); for a file, use Source::from_file")
-        } else {
-            limits::check_text(source, &self.info().limits).err().unwrap_or(refusal.clone())
-        };
-        let log = refusal.driver_log().unwrap_or_default();
-        let mut messages = text.explain(log).join("\n");
-        // No query gives a kernel's shared memory, and not every driver says what it allows.
-        if source.mentions("shared") && log.to_ascii_lowercase().contains("shared") {
-            let limit = self.info().limits.max_shared_memory_size;
-            messages += &format!("\nthis device's limit for shared memory is {limit} bytes");
-        }
-        let messages = if log.is_empty() { "the driver gave no message" } else { &messages };
-        Error::new(cause.kind(), format_args!("{cause}\n{messages}")).with_driver_log(log)
+pub(super) fn create_program(backend: &mut Backend) -> Result<Object> {
+    // SAFETY: the call takes no pointer.
+    match unsafe { glCreateProgram() } {
+        0 => Err(backend.failure("glCreateProgram")),
+        name => Ok(Object::new(&backend.owner, ObjectKind::Program, name)),
     }
+}
+
+/// Compiles and links. A refusal is a `Compile` error with the driver's log and no more.
+fn compile(backend: &mut Backend, text: &str, is_for_cache: bool) -> Result<Linked> {
+    let len = GLint::try_from(text.len()).map_err(|_| error!(Source, "the text is too long"))?;
+    let object = create_program(backend)?;
+    let program = object.name();
+    // SAFETY: the call takes no pointer.
+    let shader = unsafe { glCreateShader(GL_COMPUTE_SHADER) };
+    if shader == 0 {
+        return Err(backend.failure("glCreateShader"));
+    }
+    // SAFETY: there is one string, of `len` bytes, and no other call takes a pointer.
+    let log = unsafe {
+        glShaderSource(shader, 1, &text.as_ptr().cast(), &len);
+        glCompileShader(shader);
+        let mut log = gl::get_shader_info_log(shader);
+        if gl::get_shaderiv(shader, GL_COMPILE_STATUS) != [0] {
+            if is_for_cache {
+                glProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, 1);
+            }
+            glAttachShader(program, shader);
+            glLinkProgram(program);
+            glDetachShader(program, shader);
+            log = log + "\n" + &gl::get_program_info_log(program);
+        }
+        glDeleteShader(shader);
+        log.trim_ascii().to_owned()
+    };
+    let is_linked = is_linked(program);
+    backend.check("compiling")?;
+    if !is_linked {
+        return Err(error!(Compile, "it does not compile").with_driver_log(&log));
+    }
+    let linked = Linked::new(object, log);
+    backend.check("reflecting").map(|()| linked)
+}
+
+/// Says why the driver refused a kernel, with its messages at the user's own lines.
+fn explain(info: &DeviceInfo, refusal: &Error, text: &Expanded, source: &Declarations) -> Error {
+    let cause = if text.uses_image_atomics() && !info.features.image_atomics {
+        error!(
+            Unsupported,
+            "image atomics need GL_OES_shader_image_atomic or OpenGL ES 3.2, and this driver \
+                 has neither"
+        )
+    } else if !source.mentions("main") {
+        error!(Compile, "{refusal}, and has no main(); for a file, use Source::from_file")
+    } else {
+        limits::check_text(source, &info.limits).err().unwrap_or(refusal.clone())
+    };
+    let log = refusal.driver_log().unwrap_or_default();
+    let mut messages = text.explain(log).join("\n");
+    // No query gives a kernel's shared memory, and not every driver says what it allows.
+    if source.mentions("shared") && log.to_ascii_lowercase().contains("shared") {
+        let limit = info.limits.max_shared_memory_size;
+        messages += &format!("\nthis device's limit for shared memory is {limit} bytes");
+    }
+    let messages = if log.is_empty() { "the driver gave no message" } else { &messages };
+    Error::new(cause.kind(), format_args!("{cause}\n{messages}")).with_driver_log(log)
 }

@@ -1,6 +1,6 @@
 //! GL's codes for GLSL types, and the command that sets each.
 
-use crate::compute::image::Dimension::{self, *};
+use crate::compute::format::Dimension::{self, *};
 use crate::compute::reflect::TextureKind::{self, *};
 use crate::sys::gl::*;
 use crate::types::Scalar::{self, *};

@@ -1,7 +1,7 @@
 //! Lays out the words in which a launch keeps a kernel's parameters.
 //!
-//! A launch has two lists. One has a bit for each element that is still unset, then the plain
-//! uniforms, tightly packed. The other has the uniform blocks, as the GPU will read them.
+//! A launch has two lists of words. `words` has a bit for each element that is still unset, and then
+//! the plain uniforms, tightly packed. `block_words` has the uniform blocks, as the GPU reads them.
 
 use crate::compute::reflect::{BlockKind, Interface};
 use crate::types::ValueType;
@@ -21,10 +21,11 @@ pub(crate) struct Parameter {
     pub len: usize,
     /// The index of its block in the interface.
     pub block: Option<usize>,
-    /// Its first word, in the list for its kind.
+    /// Its first word, in `words`, or in `block_words` if it is in a block.
     pub start: usize,
     /// Words from one element, one column and one row to the next.
     pub steps: [usize; 3],
+    /// The bit in `words` that says whether its first element is unset.
     pub first_bit: usize,
 }
 
@@ -33,8 +34,7 @@ impl Parameter {
         &self.name[self.path_start..]
     }
 
-    /// Where one component is, counting column by column, in the list for its kind.
-    #[inline]
+    /// Where one component is, counting column by column, in `words`, or in `block_words` if it is in a block.
     pub(crate) fn word(&self, element: usize, component: usize) -> usize {
         let ([element_step, column_step, row_step], rows) = (self.steps, usize::from(self.ty.rows));
         let within = component / rows * column_step + component % rows * row_step;
@@ -50,11 +50,11 @@ impl Parameter {
 pub(crate) struct Parameters {
     /// The plain uniforms come first, in the interface's order.
     pub list: Vec<Parameter>,
-    /// The first list of a launch in which nothing is set.
+    /// The `words` of a launch in which nothing is set.
     pub blank: Vec<u32>,
     /// How many of its words hold bits.
     pub bit_words: usize,
-    /// Where each of the interface's blocks is in the second list. Only uniform blocks take room.
+    /// Where each of the interface's blocks is in `block_words`. Only uniform blocks take room.
     pub blocks: Vec<Range<usize>>,
 }
 
@@ -122,7 +122,7 @@ impl Parameters {
         out
     }
 
-    /// The length of the second list.
+    /// The length of `block_words`.
     pub(crate) fn block_words(&self) -> usize {
         self.blocks.last().map_or(0, |last| last.end)
     }

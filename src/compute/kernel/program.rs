@@ -1,9 +1,12 @@
-//! One build of a kernel, and what its uniforms hold. The device's lock orders every access.
+//! One build of a kernel, and the values that its uniforms hold.
+//!
+//! The fields are atomic only so that kernels can be shared between threads: the device's lock orders
+//! every access.
 
 use super::gl_types::{Setter, setter};
-use super::{Linked, Parameters};
-use crate::compute::reflect::{BlockKind, Interface, TextureKind};
-use crate::compute::state::Object;
+use super::{Linked, Signature};
+use crate::compute::backend::Object;
+use crate::compute::reflect::{BlockKind, TextureKind};
 use crate::gl;
 use crate::source::SPLIT_UNIFORMS;
 use crate::sys::gl::*;
@@ -27,15 +30,16 @@ pub(crate) struct Program {
     /// For each of the kernel's blocks: its index if it is a uniform block, and its binding now.
     blocks: Vec<(Option<GLuint>, AtomicU32)>,
     split_locations: [GLint; 3],
-    /// The visit in which the program was last set up. Foreign code may have changed it since.
-    visit: AtomicU64,
+    /// The backend's turn in which the program was last set up. Other GL code may have changed it since.
+    turn: AtomicU64,
 }
 
 const UNKNOWN: u32 = u32::MAX;
 
 impl Program {
-    /// Finds the places, in this build, of what the kernel's `interface` has.
-    pub(super) fn new(linked: Linked, interface: &Interface, parameters: &Parameters) -> Self {
+    /// Finds where this build keeps each of the signature's uniforms and blocks.
+    pub(super) fn new(linked: Linked, signature: &Signature) -> Self {
+        let Signature { interface, parameters, .. } = signature;
         let program = linked.object.name();
         let locate = |name: &str| gl::get_program_resource_location(program, GL_UNIFORM, name);
         let uniforms = parameters.list.iter().filter(|parameter| parameter.block.is_none());
@@ -60,16 +64,15 @@ impl Program {
             samplers: samplers.map(|one| (locate(&one.name), one.unit as GLint)).collect(),
             blocks: blocks.collect(),
             split_locations: SPLIT_UNIFORMS.map(locate),
-            visit: AtomicU64::new(0),
+            turn: AtomicU64::new(0),
             object: linked.object,
         }
     }
 
-    /// Gives the program, which must be in use, all of a launch's `words` once in each visit.
-    #[inline]
-    pub(crate) fn set_up(&self, visit: u64, words: &[u32]) {
-        if self.visit.load(Relaxed) != visit {
-            self.visit.store(visit, Relaxed);
+    /// Gives the program, which must be in use, all of its state once in each turn.
+    pub(crate) fn set_up(&self, turn: u64, words: &[u32]) {
+        if self.turn.load(Relaxed) != turn {
+            self.turn.store(turn, Relaxed);
             self.set_everything(words);
         }
     }
@@ -85,7 +88,6 @@ impl Program {
     }
 
     /// Sends the uniforms that differ from `words`, or all. The program must be in use.
-    #[inline(always)]
     pub(crate) fn set_uniforms(&self, words: &[u32], all: bool) {
         for UniformSlot { location, count, set, start, held } in &self.uniforms {
             let value = &words[*start..*start + held.len()];
@@ -110,7 +112,7 @@ impl Program {
     }
 
     /// Makes the kernel's uniform block at `slot` read from `binding`.
-    pub(crate) fn route_block(&self, slot: usize, binding: u32) {
+    pub(crate) fn bind_block(&self, slot: usize, binding: u32) {
         if let (Some(index), now) = &self.blocks[slot]
             && now.swap(binding, Relaxed) != binding
         {

@@ -1,123 +1,110 @@
-//! What has been given to one kernel, and whether that is everything.
+//! What has been given to a kernel so far, and whether that is everything.
 
-use super::given::Given;
-use crate::compute::buffer::Allocation;
-use crate::compute::image::{Sampling, Texture};
-use crate::compute::kernel::{Compiled, Parameter};
-use crate::compute::reflect::BlockKind;
-use crate::compute::state::ImageAccess;
-use crate::error::{Result, error};
-use crate::sys::gl::GLbitfield;
-use std::sync::Arc;
+use crate::compute::command::{ArgumentValues, Binding};
+use crate::compute::kernel::{Parameter, Signature};
+use crate::compute::track::{Access, Usage};
+use crate::error::{Error, Result, error};
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
-/// Names a checked set of bindings, so that running it twice in a row checks and binds it once.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Stamp(pub u64);
-
-impl Stamp {
-    /// What arguments have after a change, and no device ever has.
-    pub(super) const CHANGED: Self = Self(0);
-    /// What a device has after other work, and no arguments ever have.
-    pub(crate) const NO_LAUNCH: Self = Self(u64::MAX);
-}
-
-// With a tag of its own, it is cheaper to match.
-#[derive(Clone)]
-#[repr(u8)]
-pub(crate) enum Bound {
-    Nothing,
-    Buffer { allocation: Arc<Allocation>, offset: usize, len: usize },
-    Image(Arc<Texture>, ImageAccess),
-    Sampled(Arc<Texture>, Sampling),
-}
-
-#[derive(Clone)]
-pub(crate) struct Arguments {
-    pub(super) kernel: Arc<Compiled>,
-    pub(super) given: Given,
+/// What a draft remembers besides its values.
+#[derive(Clone, Default)]
+pub(super) struct Progress {
+    /// Whether the arguments have passed `check`, and nothing has been bound or unset since.
+    pub is_checked: bool,
     /// How many words `set_argument` has given to `shader_params`.
-    pub(super) argument_count: usize,
-    /// The index of `shader_params` and its binding, if that has been moved.
-    pub(super) moved_block: Option<(usize, u32)>,
-    /// The most groups between flushes.
-    pub(super) slice: Option<u32>,
-    pub(super) stamp: Stamp,
-    /// The barrier between two runs of these bindings.
-    pub(super) repeat_barrier: GLbitfield,
+    pub argument_count: usize,
 }
 
-impl Arguments {
-    #[inline]
-    pub(crate) fn new(kernel: &Arc<Compiled>) -> Self {
-        Self {
-            given: Given::blank(kernel),
-            kernel: kernel.clone(),
-            argument_count: 0,
-            moved_block: None,
-            slice: None,
-            stamp: Stamp::CHANGED,
-            repeat_barrier: 0,
-        }
+/// Changes one launch's values, as far as the kernel's signature allows.
+pub(crate) struct Arguments<'a> {
+    pub(super) signature: &'a Signature,
+    pub(super) values: &'a mut ArgumentValues,
+    pub(super) progress: &'a mut Progress,
+}
+
+impl Arguments<'_> {
+    pub(super) fn mark_set(&mut self, bits: Range<usize>) {
+        bits.for_each(|bit| self.values.words[bit / 32] &= !(1 << (bit % 32)));
     }
 
-    /// Where the block at `slot` is bound in this launch.
-    pub(super) fn binding(&self, slot: usize) -> u32 {
-        let moved = self.moved_block.filter(|(moved, _)| *moved == slot);
-        moved.map_or(self.kernel.interface.blocks[slot].binding, |(_, binding)| binding)
+    pub(super) fn mark_unset(&mut self, bits: Range<usize>) {
+        bits.for_each(|bit| self.values.words[bit / 32] |= 1 << (bit % 32));
     }
 
-    #[inline]
-    pub(super) fn has_every_value(&self) -> bool {
-        self.given.words[..self.kernel.parameters.bit_words].iter().all(|unset| *unset == 0)
+    pub(super) fn is_unset(&self, bit: usize) -> bool {
+        self.values.words[bit / 32] & 1 << (bit % 32) != 0
     }
 
-    #[inline]
-    pub(super) fn check_complete(&self) -> Result<()> {
-        let is_plainly_complete = self.has_every_value()
-            && self.given.bound.iter().all(|bound| !matches!(bound, Bound::Nothing));
-        if is_plainly_complete { Ok(()) } else { self.check_each() }
+    fn is_unbound(&self, slot: usize) -> bool {
+        matches!(self.values.bindings[slot], Binding::None)
     }
 
-    /// A uniform block needs either a buffer or all its members.
-    #[inline(never)]
-    fn check_each(&self) -> Result<()> {
-        let interface = &self.kernel.interface;
-        let is_unbound = |slot: usize| matches!(self.given.bound[slot], Bound::Nothing);
-        for (slot, block) in interface.blocks.iter().enumerate() {
-            if is_unbound(slot) && block.kind != BlockKind::Uniform {
-                let (kind, name) = (block.kind, &block.name);
-                return Err(error!(
-                    Missing,
-                    "{kind} {name} is not bound; call bind(\"{name}\", ..)"
-                ));
+    /// Checks that every slot has a resource and every parameter a value. A uniform block needs
+    /// either a buffer or all its members.
+    pub(super) fn check(&mut self) -> Result<()> {
+        for (index, slot) in self.signature.slots.iter().enumerate() {
+            if self.is_unbound(index) && slot.usage != Usage::Uniform {
+                return Err(self.unbound(index));
             }
         }
-        for (slot, texture) in (interface.blocks.len()..).zip(&interface.textures) {
-            if is_unbound(slot) {
-                let (kind, name) = (texture.kind, &texture.name);
-                return Err(error!(
-                    Missing,
-                    "{kind} {name} is not bound; call bind(\"{name}\", ..)"
-                ));
+        for parameter in &self.signature.parameters.list {
+            if parameter.block.is_none_or(|block| self.is_unbound(block))
+                && let Some(element) = parameter.bits().position(|bit| self.is_unset(bit))
+            {
+                return Err(self.unset(parameter, element));
             }
         }
-        for parameter in
-            self.kernel.parameters.list.iter().filter(|one| one.block.is_none_or(is_unbound))
-        {
-            let Some(element) = self.given.first_unset(parameter) else { continue };
-            let Parameter { name, ty, len, .. } = parameter;
-            let place = parameter
-                .block
-                .map(|slot| format!(" of uniform block {}", interface.blocks[slot].name));
-            let place = place.unwrap_or_default();
-            return Err(match element {
-                0 => error!(Missing, "{ty} {name}{place} is not set; call set(\"{name}\", ..)"),
-                _ => error!(
-                    Missing,
-                    "{ty} {name}[{element}]{place} is not set; give all {len} elements"
-                ),
-            });
+        self.check_argument_count()?;
+        self.warn_of_aliasing();
+        self.progress.is_checked = true;
+        Ok(())
+    }
+
+    #[cold]
+    fn unbound(&self, slot: usize) -> Error {
+        let (signature, what) = (self.signature, self.signature.describe_slot(slot));
+        let block = signature.interface.blocks.get(slot);
+        let name = block.map_or_else(|| &signature.texture_at(slot).name, |block| &block.name);
+        error!(Missing, "{what} is not bound; call bind(\"{name}\", ..)")
+    }
+
+    #[cold]
+    fn unset(&self, parameter: &Parameter, element: usize) -> Error {
+        let Parameter { name, ty, len, block, .. } = parameter;
+        let place = block.map(|slot| format!(" of {}", self.signature.describe_slot(slot)));
+        let place = place.unwrap_or_default();
+        match element {
+            0 => error!(Missing, "{ty} {name}{place} is not set; call set(\"{name}\", ..)"),
+            _ => {
+                error!(Missing, "{ty} {name}[{element}]{place} is not set; give all {len} elements")
+            }
         }
-        self.check_argument_count()
+    }
+
+    /// Logs, once for the kernel, a range that is bound both as an input and as an output. That is
+    /// right for work in place, and a race if an invocation reads what another writes.
+    fn warn_of_aliasing(&self) {
+        let buffers = |access| {
+            let slots = self.values.bindings.iter().zip(&self.signature.slots).enumerate();
+            slots.filter_map(move |(index, (binding, slot))| match binding {
+                Binding::Buffer { view, .. } if slot.access == access => Some((index, view)),
+                _ => None,
+            })
+        };
+        for (output, written) in buffers(Access::Write) {
+            if let Some((input, _)) = buffers(Access::Read).find(|(_, read)| read.overlaps(written))
+                && !self.signature.has_warned_of_aliasing.swap(true, Relaxed)
+            {
+                let [input, output] =
+                    [input, output].map(|slot| self.signature.describe_slot(slot));
+                let warning = error!(
+                    Mismatch,
+                    "one range is bound both to the readonly {input} and to the written {output}; \
+                     that is right only if no invocation reads what another writes"
+                );
+                log::warn!(target: "gles_compute", "{}", self.signature.blame(written.blame(warning)));
+            }
+        }
     }
 }

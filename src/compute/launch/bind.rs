@@ -1,84 +1,54 @@
-//! Gives buffers and images to a kernel's resources.
+//! Gives buffers and images to a kernel's slots.
 
-use super::arguments::{Arguments, Bound, Stamp};
-use super::{KeyRef, ResourceRef, fit};
-use crate::compute::buffer::Bytes;
-use crate::compute::image::View;
-use crate::compute::kernel::{Compiled, Tag};
-use crate::compute::reflect::{self, Block, BlockKind, TextureKind};
-use crate::error::{Error, Result, ensure, error};
+use super::{Arguments, ElementType, KeyRef, ResourceRef, fit};
+use crate::compute::backend::ObjectOwner;
+use crate::compute::command::Binding;
+use crate::compute::kernel::Signature;
+use crate::compute::reflect::{BlockKind, TextureKind};
+use crate::compute::resource::{BufferView, ImageView};
+use crate::error::{Result, ensure, error};
 use crate::source::Storage;
-use crate::types::ValueType;
-use crate::types::layout::Layout;
-use std::sync::atomic::Ordering::Relaxed;
+use crate::util::lock;
+use std::sync::Arc;
 
-/// A number, never 0, that only equal layouts share. The compiler may copy a layout to several
-/// addresses, so the usual ones go by value, as odd numbers, which no address is.
-#[inline(always)]
-fn identity(layout: &'static Layout) -> usize {
-    match *layout {
-        Layout::Value(ValueType { scalar, columns, rows }) => {
-            u32::from_le_bytes([1, scalar as u8, columns, rows]) as usize
-        }
-        _ => std::ptr::from_ref(layout).addr(),
-    }
-}
-
-impl Arguments {
-    /// Binds a buffer from its start, by name, to a storage block that has taken its type before.
-    #[inline(always)]
-    pub(super) fn bind_usual(&mut self, key: KeyRef<'_>, resource: ResourceRef<'_>) -> bool {
-        let (KeyRef::Name(name), ResourceRef::Buffer(bytes, layout)) = (key, resource) else {
-            return false;
-        };
-        Tag::of(name).is_some_and(|tag| self.bind_tagged(tag, bytes, identity(layout)))
-    }
-
-    #[inline(always)]
-    fn bind_tagged(&mut self, tag: Tag, bytes: &Bytes, layout: usize) -> bool {
-        let mut slots = self.kernel.shortcuts.blocks.iter().zip(&mut self.given.bound);
-        let Some((block, bound)) = slots.find(|(block, _)| block.tag == tag) else { return false };
-        let Bytes { ref allocation, offset, len, .. } = *bytes;
-        let is_usual = block.fitting_layout.load(Relaxed) == layout
-            && offset == 0
-            && (block.least_len..=block.most_len).contains(&len)
-            && bytes.is_good(&self.kernel.program.object.home);
-        if is_usual {
-            self.stamp = Stamp::CHANGED;
-            // Emptied apart, the slot is then written in place.
-            if !matches!(bound, Bound::Nothing) {
-                *bound = Bound::Nothing;
-            }
-            let new = Bound::Buffer { allocation: allocation.clone(), offset, len };
-            std::mem::forget(std::mem::replace(bound, new));
-        }
-        is_usual
-    }
-
-    pub(crate) fn bind(&mut self, key: KeyRef<'_>, resource: ResourceRef<'_>) -> Result<()> {
-        let kernel = &*self.kernel;
+impl Arguments<'_> {
+    /// Binds one of `owner`'s resources.
+    pub(super) fn bind(
+        &mut self,
+        owner: &Arc<ObjectOwner>,
+        key: KeyRef<'_>,
+        resource: ResourceRef<'_>,
+    ) -> Result<()> {
+        let signature = self.signature;
         let slot = match key {
-            KeyRef::Name(name) => kernel.slot_named(name),
+            KeyRef::Name(name) => signature.slot_named(name),
             KeyRef::Index(index) => self.slot_at(index, resource),
         };
-        let Some(slot) = slot else { return kernel.bind_to_nothing(key) };
-        self.stamp = Stamp::CHANGED;
-        match kernel.accept(slot, resource) {
-            Ok(bound) => self.given.bound[slot] = bound,
-            Err(error) => return Err(self.refuse(slot, error)),
+        let Some(slot) = slot else { return signature.bind_to_nothing(key) };
+        self.progress.is_checked = false;
+        match signature.accept(owner, slot, resource) {
+            Ok(binding) => self.values.bindings[slot] = binding,
+            Err(error) => {
+                // The slot is emptied, so that a later run cannot use the old resource by mistake.
+                self.values.bindings[slot] = Binding::None;
+                self.unset_block(slot);
+                return Err(signature.about_slot(slot, error));
+            }
         }
         Ok(())
     }
 
     fn slot_at(&self, index: i64, resource: ResourceRef<'_>) -> Option<usize> {
-        let (blocks, textures) = (&self.kernel.interface.blocks, &self.kernel.interface.textures);
+        let signature = self.signature;
+        let (blocks, textures) = (&signature.interface.blocks, &signature.interface.textures);
         let index = u32::try_from(index).ok()?;
         // What an index means must not depend on what the driver has optimised away.
-        let mut declared = self.kernel.source.list.iter().filter(|one| one.binding == Some(index));
+        let mut declared = signature.source.list.iter().filter(|one| one.binding == Some(index));
         match resource {
             ResourceRef::Buffer(..) => {
                 // The interface lists storage blocks first.
-                let slot = (0..blocks.len()).find(|slot| self.binding(*slot) == index)?;
+                let slot = (0..blocks.len())
+                    .find(|slot| self.values.block_index(signature, *slot) == index)?;
                 let is_shadowed = blocks[slot].kind != BlockKind::Storage
                     && declared.any(|one| one.storage == Storage::Buffer);
                 (!is_shadowed).then_some(slot)
@@ -95,68 +65,73 @@ impl Arguments {
             }
         }
     }
-
-    /// Binds to one of the crate's own kernels, which may read an image as another format.
-    pub(crate) fn bind_own(&mut self, name: &str, bound: Bound) {
-        if let Some(slot) = self.kernel.slot_named(name) {
-            self.given.bound[slot] = bound;
-        }
-    }
-
-    /// Empties a slot whose new resource does not fit, so that a later run cannot use the old one.
-    #[cold]
-    fn refuse(&mut self, slot: usize, error: Error) -> Error {
-        self.given.bound[slot] = Bound::Nothing;
-        self.kernel.parameters.of_block(slot).for_each(|one| self.given.mark_unset(one.bits()));
-        self.kernel.about_slot(slot, error)
-    }
 }
 
-impl Compiled {
-    #[cold]
-    pub(super) fn about_slot(&self, slot: usize, error: Error) -> Error {
-        match self.interface.blocks.get(slot) {
-            Some(Block { kind, name, .. }) => error.about(format_args!("{kind} {name}")),
-            None => {
-                let reflect::Texture { kind, name, .. } = self.texture_at(slot);
-                error.about(format_args!("{kind} {name}"))
-            }
-        }
-    }
+/// Where a view lies in its GL buffer, in bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub offset: usize,
+    pub len: usize,
+    /// The size of the whole GL buffer.
+    pub capacity: usize,
+}
 
-    pub(super) fn texture_at(&self, slot: usize) -> &reflect::Texture {
-        &self.interface.textures[slot - self.interface.blocks.len()]
-    }
-
-    #[inline]
-    fn accept(&self, slot: usize, resource: ResourceRef<'_>) -> Result<Bound> {
-        match (resource, self.interface.blocks.get(slot)) {
-            (ResourceRef::Buffer(bytes, layout), Some(block)) => {
-                bytes.check(&self.program.object.home)?;
-                let known = &self.shortcuts.blocks[slot].fitting_layout;
-                if known.load(Relaxed) != identity(layout) {
-                    fit::check(block, layout)?;
-                    known.store(identity(layout), Relaxed);
-                }
-                self.accept_range(block, bytes)
+impl Signature {
+    fn accept(
+        &self,
+        owner: &Arc<ObjectOwner>,
+        slot: usize,
+        resource: ResourceRef<'_>,
+    ) -> Result<Binding> {
+        match (resource, slot < self.interface.blocks.len()) {
+            (ResourceRef::Buffer(view, element), true) => {
+                view.check(owner)?;
+                self.accept_buffer(slot, view, element).map_err(|error| view.blame(error))
             }
-            (ResourceRef::Image(view), None) => self.accept_image(self.texture_at(slot), view),
-            (ResourceRef::Buffer(..), None) => {
+            (ResourceRef::Image(view), false) => {
+                view.check(owner)?;
+                self.accept_image(slot, view).map_err(|error| view.blame(error))
+            }
+            (ResourceRef::Buffer(..), false) => {
                 Err(error!(Mismatch, "it takes an image, not a buffer"))
             }
-            (ResourceRef::Image(_), Some(_)) => {
+            (ResourceRef::Image(_), true) => {
                 Err(error!(Mismatch, "it takes a buffer, not an image"))
             }
         }
     }
 
-    #[inline]
-    fn accept_range(&self, block: &Block, bytes: &Bytes) -> Result<Bound> {
-        let limits = &self.program.object.home.context.info().limits;
-        let Bytes { ref allocation, offset, len, .. } = *bytes;
-        // A view may lack what follows the last active member, and the allocation still have it.
-        let widened = block.full_size.min(allocation.capacity - offset);
-        let (alignment, needed, len) = match block.kind {
+    fn accept_buffer(
+        &self,
+        slot: usize,
+        view: &BufferView,
+        element: ElementType,
+    ) -> Result<Binding> {
+        self.check_element(slot, element)?;
+        let span = Span { offset: view.offset, len: view.len, capacity: view.allocation.capacity };
+        Ok(Binding::Buffer { size: self.bound_size(slot, span)?, view: view.clone() })
+    }
+
+    pub(super) fn check_element(&self, slot: usize, element: ElementType) -> Result<()> {
+        let mut fitting_type = lock(&self.slots[slot].fitting_type);
+        if *fitting_type != Some(element.id) {
+            fit::check(&self.interface.blocks[slot], element.layout)?;
+            *fitting_type = Some(element.id);
+        }
+        Ok(())
+    }
+
+    /// Checks a view's place and length against the block at `slot`, and gives the size to bind.
+    pub(super) fn bound_size(
+        &self,
+        slot: usize,
+        Span { offset, len, capacity }: Span,
+    ) -> Result<usize> {
+        let (block, limits) = (&self.interface.blocks[slot], &self.limits);
+        // GL wants the padding after the last active member bound too. The view may lack it, so it
+        // is taken from the rest of the GL buffer.
+        let padded = block.full_size.min(capacity - offset);
+        let (alignment, needed, size) = match block.kind {
             BlockKind::Storage => {
                 let limit = limits.max_storage_block_size;
                 ensure!(
@@ -165,49 +140,39 @@ impl Compiled {
                     "the buffer has {len} bytes, and this device's limit for a block is {limit}; \
                      bind a slice"
                 );
-                let len = match block.is_unsized() {
-                    // With no element it is as good as empty: only a launch of nothing may have it.
+                let size = match block.is_unsized() {
+                    // The last array has no element, so only an empty launch can use the buffer.
                     true if len < block.full_size => 0,
                     true => len,
-                    false => len.max(widened),
+                    false => len.max(padded),
                 };
-                (limits.storage_offset_alignment, block.size, len)
+                (limits.storage_offset_alignment, block.size, size)
             }
             BlockKind::Uniform => {
-                let needed = if widened == block.size { block.members_end() } else { block.size };
+                let needed = if padded == block.size { block.members_end() } else { block.size };
                 (limits.uniform_offset_alignment, needed, block.size)
             }
-            BlockKind::AtomicCounters => (4, block.size, widened),
+            BlockKind::AtomicCounters => (4, block.size, padded),
         };
         ensure!(
-            offset == 0 || offset.is_multiple_of(alignment as usize),
+            offset.is_multiple_of(alignment as usize),
             Misaligned,
             "the slice starts at byte {offset}, and this device needs a multiple of {alignment} \
              (256 suits every device)"
         );
         ensure!(
-            bytes.len >= needed,
+            len >= needed,
             Mismatch,
-            "it needs at least {needed} bytes, and the buffer has {}",
-            bytes.len
+            "it needs at least {needed} bytes, and the buffer has {len}"
         );
-        Ok(Bound::Buffer { allocation: allocation.clone(), offset, len })
+        Ok(size)
     }
 
-    #[inline(never)]
-    fn accept_image(&self, uniform: &reflect::Texture, view: &View) -> Result<Bound> {
-        view.check(&self.program.object.home)?;
-        let texture = view.texture.clone();
+    fn accept_image(&self, slot: usize, view: &ImageView) -> Result<Binding> {
+        let (uniform, texture) = (self.texture_at(slot), view.texture.clone());
         Ok(match uniform.kind {
-            TextureKind::Image => Bound::Image(texture, view.as_image(uniform)?),
-            TextureKind::Sampler => Bound::Sampled(texture, view.as_sampled(uniform)?),
+            TextureKind::Image => Binding::Image(texture, view.as_image(uniform)?),
+            TextureKind::Sampler => Binding::Sampled(texture, view.as_sampled(uniform)?),
         })
-    }
-}
-
-impl<'a> ResourceRef<'a> {
-    /// Bytes that the crate's own kernels read as they please.
-    pub(crate) fn words(bytes: &'a Bytes) -> Self {
-        Self::Buffer(bytes, &Layout::Word)
     }
 }

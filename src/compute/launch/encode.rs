@@ -1,4 +1,4 @@
-//! Converts a host value to the words of one parameter.
+//! Converts a Rust value to the words of one parameter.
 
 use crate::compute::kernel::Parameter;
 use crate::error::{Result, ensure, error};
@@ -6,7 +6,7 @@ use crate::types::layout::Layout;
 use crate::types::parameter::Value;
 use crate::types::{Scalar, ValueType};
 
-/// One component of a host value.
+/// One component of a Rust value.
 enum Number {
     Float(u32),
     Integer(i64),
@@ -14,7 +14,6 @@ enum Number {
     Bits(u32),
 }
 
-#[inline]
 pub(super) fn word_at(bytes: &[u8], index: usize) -> u32 {
     u32::from_ne_bytes(std::array::from_fn(|byte| bytes[4 * index + byte]))
 }
@@ -23,7 +22,7 @@ pub(super) fn word_at(bytes: &[u8], index: usize) -> u32 {
 struct Components<'a> {
     value: Value<'a>,
     len: usize,
-    /// The type that they come in groups of, unless they are words or host-only types.
+    /// The type that they come in groups of, unless they are words or types that GLSL lacks.
     ty: Option<ValueType>,
 }
 

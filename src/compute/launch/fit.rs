@@ -10,7 +10,6 @@ use crate::error::{Result, ensure, error};
 use crate::types::layout::Layout;
 use crate::types::{Scalar, ValueType};
 
-#[inline(never)]
 pub(super) fn check(block: &Block, element: &Layout) -> Result<()> {
     let record = element.innermost().0;
     match record {

@@ -1,10 +1,10 @@
 //! What `bind` and `set` take, with the types erased.
 
-use crate::compute::buffer::Bytes;
-use crate::compute::image::{Format, View};
-use crate::compute::{Buffer, Image};
+use crate::compute::format::Format;
+use crate::compute::resource::{Buffer, BufferView, Image, ImageView};
 use crate::types::layout::Layout;
 use crate::types::{Element, Whole};
+use std::any::TypeId;
 
 #[derive(Clone, Copy)]
 #[allow(missing_debug_implementations, reason = "public only for the sealed trait")]
@@ -16,8 +16,22 @@ pub enum KeyRef<'a> {
 #[derive(Clone, Copy)]
 #[allow(missing_debug_implementations, reason = "public only for the sealed trait")]
 pub enum ResourceRef<'a> {
-    Buffer(&'a Bytes, &'static Layout),
-    Image(&'a View),
+    Buffer(&'a BufferView, ElementType),
+    Image(&'a ImageView),
+}
+
+/// The type of a buffer's elements.
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations, reason = "public only for the sealed trait")]
+pub struct ElementType {
+    pub(super) id: TypeId,
+    pub(super) layout: &'static Layout,
+}
+
+impl ElementType {
+    pub(crate) fn of<T: Element>() -> Self {
+        Self { id: TypeId::of::<T>(), layout: T::LAYOUT }
+    }
 }
 
 pub trait AsKey {
@@ -46,7 +60,6 @@ impl<T: AsResource> Resource for T {}
 macro_rules! key {
     ($($ty:ty: $this:ident => $key:expr;)*) => {$(
         impl AsKey for $ty {
-            #[inline]
             fn key(&self) -> KeyRef<'_> {
                 let $this = self;
                 $key
@@ -64,28 +77,24 @@ key! {
 }
 
 impl<T: AsKey + ?Sized> AsKey for &T {
-    #[inline]
     fn key(&self) -> KeyRef<'_> {
         (**self).key()
     }
 }
 
 impl<T: Element> AsResource for Buffer<T> {
-    #[inline]
     fn resource(&self) -> ResourceRef<'_> {
-        ResourceRef::Buffer(&self.bytes, T::LAYOUT)
+        ResourceRef::Buffer(&self.view, ElementType::of::<T>())
     }
 }
 
 impl<F: Format> AsResource for Image<F> {
-    #[inline]
     fn resource(&self) -> ResourceRef<'_> {
         ResourceRef::Image(&self.view)
     }
 }
 
 impl<T: AsResource> AsResource for &T {
-    #[inline]
     fn resource(&self) -> ResourceRef<'_> {
         (**self).resource()
     }

@@ -2,7 +2,7 @@
 
 use super::KeyRef;
 use super::select::leading_index;
-use crate::compute::kernel::{Compiled, Parameter};
+use crate::compute::kernel::{Parameter, Signature};
 use crate::compute::reflect::{Block, BlockKind, Interface};
 use crate::error::{Error, Result, ensure, error};
 use crate::source::{Declaration, split_word};
@@ -33,7 +33,7 @@ pub(super) fn part_of<'a>(name: &'a str, whole: &str) -> Option<&'a str> {
     name.strip_prefix(whole).filter(|rest| matches!(rest.as_bytes(), [] | [b'.' | b'[', ..]))
 }
 
-impl Compiled {
+impl Signature {
     /// Whether the source has, or may have, this binding or location on something inactive.
     fn declares(&self, index: i64, number: fn(&Declaration) -> Option<u32>) -> bool {
         index >= 0 && self.source.has_hidden_numbers
@@ -145,7 +145,6 @@ impl Compiled {
     }
 
     /// The slot of the block or texture with this name.
-    #[inline]
     pub(super) fn slot_named(&self, name: &str) -> Option<usize> {
         let (blocks, textures) = (&self.interface.blocks, &self.interface.textures);
         (blocks.iter().position(|block| block.name == name))

@@ -2,7 +2,7 @@
 
 use super::KeyRef;
 use super::names::part_of;
-use crate::compute::kernel::{Compiled, Parameter};
+use crate::compute::kernel::{Parameter, Signature};
 use crate::error::{Result, ensure};
 use crate::types::layout::Layout;
 use crate::types::parameter::Value;
@@ -51,7 +51,7 @@ fn pick<'a>(parameter: &Parameter, known_as: &'a str, name: &str) -> Option<Pick
     }
 }
 
-impl Compiled {
+impl Signature {
     /// The one parameter that has this very name or location.
     pub(super) fn exactly(&self, key: KeyRef<'_>) -> Option<(&Parameter, Pick<'_>)> {
         let mut parameters = self.parameters.list.iter();

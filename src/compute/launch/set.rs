@@ -1,64 +1,41 @@
 //! Gives parameters and whole uniform blocks their values.
 
-use super::arguments::{Arguments, Bound, Stamp};
 use super::encode::{Placement, describe, encode, word_at};
 use super::select::{Pick, field};
-use super::{KeyRef, fit};
-use crate::compute::kernel::{Compiled, Parameter, Tag};
+use super::{Arguments, KeyRef, fit};
+use crate::compute::command::Binding;
+use crate::compute::kernel::Parameter;
 use crate::compute::reflect::{Block, BlockKind};
 use crate::error::{Result, ensure, error};
 use crate::types::layout::Layout;
 use crate::types::parameter::Value;
-use crate::types::{Element, Scalar, ValueType};
+use crate::types::{Scalar, ValueType};
 
-impl Arguments {
-    /// Sets a scalar or vector of the very type, by name. Inlined, its name and type are constants.
-    #[inline(always)]
-    pub(super) fn set_usual(&mut self, key: KeyRef<'_>, value: Value<'_>) -> Option<()> {
-        let (KeyRef::Name(name), Value::Data(&Layout::Value(ty), bytes)) = (key, value) else {
-            return None;
-        };
-        let tag = Tag::of(name).filter(|_| bytes.len() == 4 * ty.components())?;
-        let found = self.kernel.shortcuts.values.iter().find(|one| one.tag == tag)?;
-        let words = match found.block {
-            _ if found.ty != ty => return None,
-            None => &mut self.given.words,
-            Some(block) if matches!(self.given.bound[block], Bound::Nothing) => {
-                &mut self.given.block_words
-            }
-            Some(_) => return None,
-        };
-        let words = words.get_mut(found.start..found.start + ty.components())?;
-        words.iter_mut().enumerate().for_each(|(index, word)| *word = word_at(bytes, index));
-        self.given.mark_one_set(found.bit);
-        Some(())
-    }
-
-    /// Sets a parameter of one of the crate's own kernels.
-    pub(crate) fn set_own<T: Element>(&mut self, name: &str, items: &[T]) -> Result<()> {
-        self.set(KeyRef::Name(name), Value::of(items))
-    }
-
+impl Arguments<'_> {
     pub(crate) fn set(&mut self, key: KeyRef<'_>, value: Value<'_>) -> Result<()> {
-        let kernel = self.kernel.clone();
-        if let Some(exact) = kernel.exactly(key) {
-            return self.set_picks(&kernel, &[exact], value);
+        if let Some(exact) = self.signature.exactly(key) {
+            return self.set_picks(&[exact], value);
         }
-        let KeyRef::Name(name) = key else { return kernel.set_nothing(key) };
+        let KeyRef::Name(name) = key else { return self.signature.set_nothing(key) };
         let is_uniform_block = |slot: &usize| {
-            kernel.interface.blocks.get(*slot).is_some_and(|one| one.kind == BlockKind::Uniform)
+            self.signature
+                .interface
+                .blocks
+                .get(*slot)
+                .is_some_and(|one| one.kind == BlockKind::Uniform)
         };
-        if let Some(block) = kernel.slot_named(name).filter(is_uniform_block) {
-            return self.set_block(&kernel, block, value).map_err(|error| {
+        if let Some(block) = self.signature.slot_named(name).filter(is_uniform_block) {
+            return self.set_block(block, value).map_err(|error| {
                 self.unset_block(block);
-                kernel.about_slot(block, error)
+                self.signature.about_slot(block, error)
             });
         }
-        let picks = kernel.picks(name)?;
+        let picks = self.signature.picks(name)?;
         match (picks.first(), value) {
-            (None, _) => return kernel.set_nothing(key),
+            (None, _) => return self.signature.set_nothing(key),
             (Some((_, Pick::Field(path))), Value::Data(layout, bytes)) if path.starts_with('[') => {
-                let (len, given) = (kernel.listed_len(name), bytes.len() / layout.size().max(1));
+                let (len, given) =
+                    (self.signature.listed_len(name), bytes.len() / layout.size().max(1));
                 if given > len {
                     self.unset_picks(&picks);
                     return Err(error!(
@@ -69,35 +46,24 @@ impl Arguments {
             }
             _ => {}
         }
-        self.set_picks(&kernel, &picks, value)
+        self.set_picks(&picks, value)
     }
 
     fn unset_picks(&mut self, picks: &[(&Parameter, Pick<'_>)]) {
-        self.stamp = Stamp::CHANGED;
-        picks.iter().for_each(|(parameter, _)| self.given.mark_unset(parameter.bits()));
+        self.progress.is_checked = false;
+        picks.iter().for_each(|(parameter, _)| self.mark_unset(parameter.bits()));
     }
 
     /// Sets all that was picked, or on a mistake unsets it, so that no run uses the old values.
-    fn set_picks(
-        &mut self,
-        kernel: &Compiled,
-        picks: &[(&Parameter, Pick<'_>)],
-        value: Value<'_>,
-    ) -> Result<()> {
+    fn set_picks(&mut self, picks: &[(&Parameter, Pick<'_>)], value: Value<'_>) -> Result<()> {
         let outcome = picks.iter().try_for_each(|&(parameter, pick)| {
-            let set = self.set_one(kernel, parameter, pick, value);
+            let set = self.set_one(parameter, pick, value);
             set.map_err(|error| error.about(format_args!("parameter {}", parameter.name)))
         });
         outcome.inspect_err(|_| self.unset_picks(picks))
     }
 
-    fn set_one(
-        &mut self,
-        kernel: &Compiled,
-        parameter: &Parameter,
-        pick: Pick<'_>,
-        value: Value<'_>,
-    ) -> Result<()> {
+    fn set_one(&mut self, parameter: &Parameter, pick: Pick<'_>, value: Value<'_>) -> Result<()> {
         parameter.block.into_iter().for_each(|block| self.open_block(block));
         let (first, part) = match pick {
             Pick::From(first) => (first, Some(value)),
@@ -106,38 +72,40 @@ impl Arguments {
         let part = part
             .ok_or_else(|| error!(Mismatch, "the value, {}, has no such part", describe(value)))?;
         let is_field = matches!(pick, Pick::Field(_));
-        let placement = Placement { first, declared_len: kernel.declared_len(parameter), is_field };
+        let placement =
+            Placement { first, declared_len: self.signature.declared_len(parameter), is_field };
         let words = match parameter.block {
-            Some(_) => &mut self.given.block_words,
-            None => &mut self.given.words,
+            Some(_) => &mut self.values.block_words,
+            None => &mut self.values.words,
         };
         let end = first + encode(parameter, placement, part, words)?;
         let bit = |element: usize| parameter.first_bit + element.min(parameter.len);
-        self.given.mark_set(bit(first)..bit(end));
+        self.mark_set(bit(first)..bit(end));
         Ok(())
     }
 
     /// Makes a uniform block take its members from `set`, and no longer from a buffer.
     pub(super) fn open_block(&mut self, block: usize) {
-        if self.given.block_words.is_empty() {
-            self.given.block_words.resize(self.kernel.parameters.block_words(), 0);
+        if self.values.block_words.is_empty() {
+            self.values.block_words.resize(self.signature.parameters.block_words(), 0);
         }
-        if !matches!(self.given.bound[block], Bound::Nothing) {
-            self.given.bound[block] = Bound::Nothing;
+        if !matches!(self.values.bindings[block], Binding::None) {
+            self.values.bindings[block] = Binding::None;
             self.unset_block(block);
         }
     }
 
     pub(super) fn unset_block(&mut self, block: usize) {
-        self.stamp = Stamp::CHANGED;
+        self.progress.is_checked = false;
         self.forget_argument_count(block);
-        self.kernel.parameters.of_block(block).for_each(|one| self.given.mark_unset(one.bits()));
+        self.signature.parameters.of_block(block).for_each(|one| self.mark_unset(one.bits()));
     }
 
-    fn set_block(&mut self, kernel: &Compiled, slot: usize, value: Value<'_>) -> Result<()> {
+    fn set_block(&mut self, slot: usize, value: Value<'_>) -> Result<()> {
         self.open_block(slot);
         self.forget_argument_count(slot);
-        let (block, members) = (&kernel.interface.blocks[slot], kernel.parameters.of_block(slot));
+        let (block, members) =
+            (&self.signature.interface.blocks[slot], self.signature.parameters.of_block(slot));
         let Value::Data(layout, bytes) = value else {
             return Err(error!(
                 Mismatch,
@@ -150,7 +118,7 @@ impl Arguments {
             && members.clone().all(|one| field(value, &one.field_path).is_some())
         {
             let mut picks = members.map(|one| [(one, Pick::Field(&one.field_path))]);
-            return picks.try_for_each(|pick| self.set_picks(kernel, &pick, value));
+            return picks.try_for_each(|pick| self.set_picks(&pick, value));
         }
         match layout.innermost().0 {
             Layout::Word
@@ -170,9 +138,9 @@ impl Arguments {
                 );
             }
         }
-        let words = &mut self.given.block_words[kernel.parameters.blocks[slot].clone()];
+        let words = &mut self.values.block_words[self.signature.parameters.blocks[slot].clone()];
         (0..bytes.len() / 4).for_each(|index| words[index] = word_at(bytes, index));
-        members.for_each(|one| self.given.mark_set(one.bits()));
+        members.for_each(|one| self.mark_set(one.bits()));
         Ok(())
     }
 }

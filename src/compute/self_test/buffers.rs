@@ -1,7 +1,8 @@
 //! The checks that need no images.
 
 use super::{Test, compare, scrambled};
-use crate::compute::{Buffer, Gpu, Launch};
+use crate::compute::device::{Gpu, Launch};
+use crate::compute::resource::Buffer;
 use crate::error::{Result, ensure};
 use crate::source::Source;
 use std::time::Duration;
@@ -21,13 +22,11 @@ pub(super) const TESTS: &[Test] = &[
 const LEN: u32 = 256;
 const GROUP: usize = 64;
 
-#[inline]
 fn inputs() -> Vec<u32> {
     (0..LEN).map(scrambled).collect()
 }
 
 /// A launch of `body`, which has the index `i`, the scrambled `x[]`, and `y[]` to fill.
-#[inline]
 fn prepare(
     gpu: &Gpu,
     declarations: &str,
@@ -47,20 +46,17 @@ fn prepare(
     Ok((launch, y))
 }
 
-#[inline]
 fn run(gpu: &Gpu, declarations: &str, body: &str, outputs: u32) -> Result<Vec<u32>> {
     let (mut launch, y) = prepare(gpu, declarations, body, outputs)?;
     launch.run(LEN)?;
     gpu.read(y)
 }
 
-#[inline]
 fn storage(gpu: &Gpu) -> Result<()> {
     let found = run(gpu, "", "y[i] = x[uint(x.length()) - 1u - i];", LEN)?;
     compare("y", &found, &inputs().into_iter().rev().collect::<Vec<_>>())
 }
 
-#[inline]
 fn uniform_blocks(gpu: &Gpu) -> Result<()> {
     let block = "layout(std140) uniform Step { uint scale; uvec2 ends; };";
     let (mut launch, y) = prepare(gpu, block, "y[i] = y[i] * scale + ends.y;", LEN)?;
@@ -73,7 +69,6 @@ fn uniform_blocks(gpu: &Gpu) -> Result<()> {
     compare("y", &gpu.read(y)?, &[expected; LEN as usize])
 }
 
-#[inline]
 fn shared_memory(gpu: &Gpu) -> Result<()> {
     let body = "uint own = gl_LocalInvocationID.x;
         tile[own] = x[i];
@@ -86,7 +81,6 @@ fn shared_memory(gpu: &Gpu) -> Result<()> {
     compare("y", &found, &expected)
 }
 
-#[inline]
 fn barriers(gpu: &Gpu) -> Result<()> {
     let (mut launch, mut y) = prepare(gpu, "", "y[i] = x[(i + 97u) % 256u] * 3u + 1u;", LEN)?;
     let (mut x, mut expected) = (gpu.buffer(&inputs())?, inputs());
@@ -99,7 +93,6 @@ fn barriers(gpu: &Gpu) -> Result<()> {
     compare("x", &gpu.read(x)?, &expected)
 }
 
-#[inline]
 fn integers(gpu: &Gpu) -> Result<()> {
     let body = "uint a = x[i], b = x[i ^ 1u] >> 12 | 1u, high, low;
         umulExtended(a, b, high, low);
@@ -125,7 +118,6 @@ fn integers(gpu: &Gpu) -> Result<()> {
 }
 
 /// The tolerance is far above what the specification allows, and far below a 16-bit float's step.
-#[inline]
 fn floats(gpu: &Gpu) -> Result<()> {
     let body =
         "float a = float(x[i] >> 8) / 65536.0 + 1.0, b = float(x[i ^ 1u] >> 8) / 4194304.0 + 0.5;
@@ -145,7 +137,6 @@ fn floats(gpu: &Gpu) -> Result<()> {
     Ok(())
 }
 
-#[inline]
 fn atomics(gpu: &Gpu) -> Result<()> {
     let body = "if (gl_LocalInvocationID.x == 0u) subtotal = 0u;
         memoryBarrierShared();
@@ -162,7 +153,6 @@ fn atomics(gpu: &Gpu) -> Result<()> {
     compare("y", &run(gpu, "shared uint subtotal;", body, 5)?, &expected)
 }
 
-#[inline]
 fn counters(gpu: &Gpu) -> Result<()> {
     let counter = "layout(binding = 0) uniform atomic_uint next;";
     let (mut launch, y) =
@@ -176,7 +166,6 @@ fn counters(gpu: &Gpu) -> Result<()> {
     compare("y, sorted,", &found, &expected)
 }
 
-#[inline]
 fn fences(gpu: &Gpu) -> Result<()> {
     const PATIENCE: Duration = Duration::from_secs(5);
     let (mut launch, y) = prepare(gpu, "", "y[i] = x[i];", LEN)?;

@@ -1,7 +1,7 @@
 //! The checks of images.
 
 use super::{Test, compare, scrambled};
-use crate::compute::Gpu;
+use crate::compute::device::Gpu;
 use crate::compute::image::*;
 use crate::compute::reflect::TextureKind;
 use crate::error::{Result, ensure};
@@ -19,7 +19,6 @@ macro_rules! format_test {
 }
 
 /// A float that even a half holds exactly.
-#[inline]
 fn small_float(bits: u32) -> f32 {
     f32::from(bits as i16 >> 5) / 8.0
 }
@@ -47,7 +46,6 @@ pub(super) const TESTS: &[Test] = &[
 const SIDE: u32 = 8;
 const PIXELS: u32 = SIDE * SIDE;
 
-#[inline]
 fn source(text: &str) -> Source {
     let text = format!(
         "layout(local_size_x = {SIDE}, local_size_y = {SIDE}) in;
@@ -84,7 +82,6 @@ fn load_and_store<F: Format<Channel: PartialEq + Debug>>(
     compare("the image", &found, &turned)
 }
 
-#[inline]
 fn sampling(gpu: &Gpu) -> Result<()> {
     let kernel = gpu.kernel(source(
         "uniform sampler2D plane;
@@ -107,13 +104,11 @@ fn sampling(gpu: &Gpu) -> Result<()> {
     compare("y", &gpu.read(y)?, &expected)
 }
 
-#[inline]
 fn require(has_feature: bool) -> Result<()> {
     ensure!(has_feature, Unsupported, "it needs GL_OES_shader_image_atomic or OpenGL ES 3.2");
     Ok(())
 }
 
-#[inline]
 fn integer_atomics(gpu: &Gpu) -> Result<()> {
     require(gpu.info().features.image_atomics)?;
     let kernel = gpu.kernel(source(
@@ -140,7 +135,6 @@ fn integer_atomics(gpu: &Gpu) -> Result<()> {
     )
 }
 
-#[inline]
 fn float_exchange(gpu: &Gpu) -> Result<()> {
     require(gpu.info().features.float_image_exchange)?;
     let kernel = gpu.kernel(source(

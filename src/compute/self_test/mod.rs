@@ -3,7 +3,7 @@
 mod buffers;
 mod images;
 
-use super::Gpu;
+use super::device::Gpu;
 use crate::error::{ErrorKind, Result, ensure, error};
 use std::fmt;
 
@@ -40,14 +40,12 @@ pub struct SelfTest {
 
 impl SelfTest {
     /// Whether no check failed.
-    #[inline]
     pub fn passed(&self) -> bool {
         !self.checks.iter().any(|check| matches!(check.outcome, Outcome::Failed(_)))
     }
 }
 
 impl fmt::Display for SelfTest {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.checks.iter().try_for_each(|Check { name, outcome }| match outcome {
             Outcome::Passed => writeln!(f, "{name:24} passed"),
@@ -76,7 +74,6 @@ fn compare<T: PartialEq + fmt::Debug>(what: &str, found: &[T], expected: &[T]) -
 }
 
 /// The same well-mixed numbers on every run.
-#[inline]
 fn scrambled(index: u32) -> u32 {
     let product = (index + 1).wrapping_mul(0x9e37_79b1);
     (product ^ product >> 15).wrapping_mul(0x85eb_ca6b)
@@ -94,7 +91,6 @@ impl Gpu {
     /// }
     /// # Ok::<(), gles_compute::Error>(())
     /// ```
-    #[inline]
     pub fn self_test(&self) -> SelfTest {
         let checks = buffers::TESTS.iter().chain(images::TESTS).map(|(name, test)| {
             let outcome = match test(self) {

@@ -1,0 +1,220 @@
+//! A kernel with checked arguments and a size, and the GL calls that run it.
+
+use super::{ArgumentValues, Binding, Command, Executor};
+use crate::compute::backend::{Backend, BufferTarget, IndexedTarget};
+use crate::compute::kernel::{Compiled, Program, Slot};
+use crate::compute::reflect::BlockKind;
+use crate::compute::resource::BufferView;
+use crate::compute::track::{Access, Usage};
+use crate::error::{Result, ensure};
+use crate::sys::gl::{glDispatchCompute, glDispatchComputeIndirect};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(crate) struct Dispatch {
+    pub kernel: Arc<Compiled>,
+    pub values: ArgumentValues,
+    pub grid: Grid,
+}
+
+/// What a launch's size counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Unit {
+    Invocations,
+    Groups,
+}
+
+/// The work groups that a dispatch runs.
+#[derive(Clone)]
+pub(crate) enum Grid {
+    Empty,
+    /// Groups that fit one GL call.
+    Whole([u32; 3]),
+    Pieces(Pieces),
+    /// The size is in a buffer: three counts of groups, or one of invocations.
+    Indirect(BufferView, Unit),
+}
+
+/// Groups that are sent in several GL calls, because of the device's limit or `flush_every`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pieces {
+    pub groups: [u32; 3],
+    /// The groups in a full piece.
+    pub piece: [u32; 3],
+    pub flushes_each: bool,
+}
+
+impl Pieces {
+    /// Each piece's first group and its size.
+    fn iter(self) -> impl Iterator<Item = ([u32; 3], [u32; 3])> {
+        let starts = move |axis: usize| (0..self.groups[axis]).step_by(self.piece[axis] as usize);
+        let rows = starts(2).flat_map(move |z| starts(1).map(move |y| (y, z)));
+        let firsts = rows.flat_map(move |(y, z)| starts(0).map(move |x| [x, y, z]));
+        firsts.map(move |first| {
+            (first, [0, 1, 2].map(|axis| self.piece[axis].min(self.groups[axis] - first[axis])))
+        })
+    }
+}
+
+impl Executor {
+    pub(super) fn dispatch(&mut self, backend: &mut Backend, dispatch: &Dispatch) -> Result<()> {
+        match dispatch.grid {
+            Grid::Empty => Ok(()),
+            Grid::Whole([x, y, z]) => {
+                self.prepare(backend, dispatch, &dispatch.kernel.program)?;
+                // SAFETY: the call takes no pointer.
+                unsafe { glDispatchCompute(x, y, z) };
+                backend.after_dispatch()
+            }
+            Grid::Pieces(pieces) => self.dispatch_pieces(backend, dispatch, pieces),
+            Grid::Indirect(ref counts, unit) => {
+                self.dispatch_indirect(backend, dispatch, counts, unit)
+            }
+        }
+    }
+
+    fn dispatch_pieces(
+        &mut self,
+        backend: &mut Backend,
+        dispatch: &Dispatch,
+        pieces: Pieces,
+    ) -> Result<()> {
+        let kernel = &dispatch.kernel;
+        let is_split = pieces.piece != pieces.groups;
+        let program = if is_split { kernel.split_program(backend)? } else { &kernel.program };
+        for (first, [x, y, z]) in pieces.iter() {
+            // Each piece gets a barrier, so that its atomics see those of the pieces before it.
+            self.prepare(backend, dispatch, program)?;
+            if is_split {
+                program.set_piece(first, kernel.signature.interface.local_size, pieces.groups);
+            }
+            // SAFETY: the call takes no pointer.
+            unsafe { glDispatchCompute(x, y, z) };
+            if pieces.flushes_each {
+                backend.flush();
+            }
+            backend.after_dispatch()?;
+        }
+        Ok(())
+    }
+
+    fn dispatch_indirect(
+        &mut self,
+        backend: &mut Backend,
+        dispatch: &Dispatch,
+        counts: &BufferView,
+        unit: Unit,
+    ) -> Result<()> {
+        counts.check_usable(&backend.owner)?;
+        let (guard, checked) = self.indirect.guard(backend, &dispatch.kernel, counts, unit)?;
+        self.execute(backend, Command::Dispatch(&guard))?;
+        backend.tracker.read(&checked.allocation.history, Usage::Indirect);
+        self.prepare(backend, dispatch, &dispatch.kernel.program)?;
+        backend.bindings.buffer(BufferTarget::DispatchIndirect, checked.allocation.object.name());
+        // SAFETY: the argument is an offset into the bound buffer.
+        unsafe { glDispatchComputeIndirect(0) };
+        self.indirect.note_launch(&dispatch.kernel, checked);
+        backend.after_dispatch()
+    }
+
+    /// Does all that comes before the dispatch call: program, resources, parameters and barrier.
+    fn prepare(
+        &mut self,
+        backend: &mut Backend,
+        dispatch: &Dispatch,
+        program: &Program,
+    ) -> Result<()> {
+        let Dispatch { kernel, values, .. } = dispatch;
+        backend.bindings.program(&program.object);
+        program.set_up(backend.turn(), &values.words);
+        for slot in 0..values.bindings.len() {
+            let bound = self.bind(backend, dispatch, program, slot);
+            bound.map_err(|error| kernel.signature.about_slot(slot, error))?;
+        }
+        program.set_uniforms(&values.words, false);
+        if !values.block_words.is_empty() {
+            self.send_blocks(backend, dispatch, program)?;
+        }
+        backend.barrier_for_command();
+        Ok(())
+    }
+
+    /// Binds the resource at one slot, and tells the tracker how the kernel uses it.
+    fn bind(
+        &mut self,
+        backend: &mut Backend,
+        dispatch: &Dispatch,
+        program: &Program,
+        slot: usize,
+    ) -> Result<()> {
+        let (signature, values) = (&dispatch.kernel.signature, &dispatch.values);
+        let Slot { usage, access, mut index, .. } = signature.slots[slot];
+        // A camera's next frame, or any other change from outside, shows only after a fresh bind.
+        if let Binding::Image(texture, _) | Binding::Sampled(texture, _) = &values.bindings[slot]
+            && texture.history.is_foreign
+        {
+            backend.bindings.forget_textures();
+        }
+        let history = match &values.bindings[slot] {
+            Binding::None => return Ok(()),
+            Binding::Buffer { view, size } => {
+                view.allocation.check_not_mapped().map_err(|error| view.blame(error))?;
+                ensure!(
+                    *size > 0,
+                    Mismatch,
+                    "the buffer leaves its last array empty, and GL needs one element there"
+                );
+                let target = match signature.interface.blocks[slot].kind {
+                    BlockKind::Storage => IndexedTarget::Storage,
+                    BlockKind::AtomicCounters => IndexedTarget::Counters,
+                    BlockKind::Uniform => {
+                        index = values.block_index(signature, slot);
+                        program.bind_block(slot, index);
+                        IndexedTarget::Uniform
+                    }
+                };
+                backend.bindings.buffer_range(
+                    target,
+                    index,
+                    &view.allocation.object,
+                    view.offset,
+                    *size,
+                );
+                &view.allocation.history
+            }
+            Binding::Image(texture, part) => {
+                backend.bindings.image(index, &texture.object, *part);
+                &texture.history
+            }
+            Binding::Sampled(texture, sampling) => {
+                self.samplers.bind(backend, index, texture, sampling)?;
+                &texture.history
+            }
+        };
+        match access {
+            Access::Read => backend.tracker.read(history, usage),
+            Access::Write => backend.tracker.kernel_write(history, usage),
+        }
+        Ok(())
+    }
+
+    /// Sends the uniform blocks that were filled by `set`, and binds each to its part of the ring.
+    fn send_blocks(
+        &mut self,
+        backend: &mut Backend,
+        dispatch: &Dispatch,
+        program: &Program,
+    ) -> Result<()> {
+        let (signature, values) = (&dispatch.kernel.signature, &dispatch.values);
+        let (ring, start) = self.ring.send(backend, &values.block_words)?;
+        for (slot, words) in signature.parameters.blocks.iter().enumerate() {
+            if let Binding::None = values.bindings[slot] {
+                let index = values.block_index(signature, slot);
+                let (offset, size) = (start + 4 * words.start, 4 * words.len());
+                program.bind_block(slot, index);
+                backend.bindings.buffer_range(IndexedTarget::Uniform, index, ring, offset, size);
+            }
+        }
+        Ok(())
+    }
+}

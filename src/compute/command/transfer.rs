@@ -1,0 +1,105 @@
+//! Copies from one resource to another, on the GPU.
+
+use crate::compute::backend::{Backend, BufferTarget};
+use crate::compute::resource::{BufferView, ImageView};
+use crate::compute::track::Usage;
+use crate::error::{Result, ensure};
+use crate::sys::gl::*;
+
+#[derive(Clone)]
+pub(crate) enum Transfer {
+    /// The two views are equally long, and do not overlap.
+    BufferToBuffer { from: BufferView, to: BufferView },
+    /// The buffer has exactly the image's pixels, with nothing between the rows.
+    #[expect(dead_code)]
+    BufferToImage { from: BufferView, to: ImageView },
+}
+
+impl Transfer {
+    /// Copies all of `from` to the start of `to`, which must have room for it.
+    pub(crate) fn between_buffers(from: &BufferView, to: &BufferView) -> Result<Self> {
+        let (from, to) = (from.part(0, from.len), to.part(0, from.len));
+        ensure!(
+            !from.overlaps(&to),
+            OutOfRange,
+            "cannot copy {} bytes from byte {} to byte {} of one buffer: the ranges overlap",
+            from.len,
+            from.offset,
+            to.offset
+        );
+        Ok(Self::BufferToBuffer { from, to })
+    }
+
+    pub(super) fn send(&self, backend: &mut Backend) -> Result<()> {
+        backend.check_dispatches()?;
+        match self {
+            Self::BufferToBuffer { from, to } => copy_to_buffer(backend, from, to),
+            Self::BufferToImage { from, to } => copy_to_image(backend, from, to, 0),
+        }
+    }
+}
+
+pub(super) fn copy_to_buffer(
+    backend: &mut Backend,
+    from: &BufferView,
+    to: &BufferView,
+) -> Result<()> {
+    from.check_usable(&backend.owner)?;
+    to.check_usable(&backend.owner)?;
+    if from.len == 0 {
+        return Ok(());
+    }
+    backend.tracker.copy_write(&to.allocation.history, Usage::BufferUpdate);
+    backend.tracker.read(&from.allocation.history, Usage::BufferUpdate);
+    backend.barrier_for_command();
+    let source = backend.bindings.buffer(BufferTarget::CopyRead, from.allocation.object.name());
+    let target = backend.bindings.buffer(BufferTarget::CopyWrite, to.allocation.object.name());
+    // SAFETY: the call takes no pointer.
+    unsafe { glCopyBufferSubData(source, target, from.offset as _, to.offset as _, from.len as _) };
+    backend.check("glCopyBufferSubData")
+}
+
+/// Copies rows that start `row_length` pixels apart, or tight rows for 0.
+pub(super) fn copy_to_image(
+    backend: &mut Backend,
+    from: &BufferView,
+    to: &ImageView,
+    row_length: GLint,
+) -> Result<()> {
+    from.check_usable(&backend.owner)?;
+    if from.len == 0 {
+        return Ok(());
+    }
+    backend.tracker.copy_write(&to.texture.history, Usage::TextureUpdate);
+    backend.tracker.read(&from.allocation.history, Usage::PixelBuffer);
+    backend.barrier_for_command();
+    backend.bindings.unpack_rows(Some(&from.allocation.object), row_length);
+    // SAFETY: a buffer is bound for unpacking, so the pointer is an offset into it.
+    unsafe { write_pixels(backend, to, std::ptr::without_provenance(from.offset)) }
+}
+
+/// Writes all pixels of a view.
+///
+/// # Safety
+/// `pixels` leads to them, as the context's unpack state describes them.
+pub(super) unsafe fn write_pixels(
+    backend: &mut Backend,
+    to: &ImageView,
+    pixels: *const u8,
+) -> Result<()> {
+    let (dimension, [format, kind]) = (to.texture.dimension, to.texture.format.upload);
+    let [[x, y, z], [width, height, depth]] =
+        [to.origin, to.size].map(|all| all.map(|one| one as GLint));
+    let (target, level, pixels) = (dimension.target(), to.level as GLint, pixels.cast());
+    backend.bindings.edit_texture(0, dimension, &to.texture.object);
+    // SAFETY: the caller vouches for the pixels.
+    unsafe {
+        match dimension.has_layers() {
+            true => {
+                glTexSubImage3D(target, level, x, y, z, width, height, depth, format, kind, pixels)
+            }
+            false => glTexSubImage2D(target, level, x, y, width, height, format, kind, pixels),
+        }
+    }
+    backend.check("glTexSubImage")
+}

@@ -1,0 +1,51 @@
+//! The resources and parameter values of one dispatch.
+
+use crate::compute::backend::ImageAccess;
+use crate::compute::kernel::Signature;
+use crate::compute::resource::{BufferView, Sampling, Texture};
+use std::sync::Arc;
+
+/// What is in one of a signature's slots.
+#[derive(Clone)]
+pub(crate) enum Binding {
+    /// In a dispatch, only a uniform block that was filled by `set` has nothing.
+    None,
+    /// GL gets `size` bytes from the view's start. That may take in padding after the view.
+    Buffer {
+        view: BufferView,
+        size: usize,
+    },
+    Image(Arc<Texture>, ImageAccess),
+    Sampled(Arc<Texture>, Sampling),
+}
+
+#[derive(Clone)]
+pub(crate) struct ArgumentValues {
+    /// One for each of the signature's slots.
+    pub bindings: Vec<Binding>,
+    /// The plain uniforms, laid out as the signature's `Parameters` say.
+    pub words: Vec<u32>,
+    /// The uniform blocks. It is empty until one is set, since a block that takes a buffer may be
+    /// large.
+    pub block_words: Vec<u32>,
+    /// The slot of `shader_params` and its binding, if the user has moved it.
+    pub moved_block: Option<(usize, u32)>,
+}
+
+impl ArgumentValues {
+    /// With nothing bound and nothing set.
+    pub(crate) fn blank(signature: &Signature) -> Self {
+        Self {
+            bindings: signature.slots.iter().map(|_| Binding::None).collect(),
+            words: signature.parameters.blank.clone(),
+            block_words: Vec::new(),
+            moved_block: None,
+        }
+    }
+
+    /// The binding index of the block at `slot`.
+    pub(crate) fn block_index(&self, signature: &Signature, slot: usize) -> u32 {
+        let moved = self.moved_block.filter(|(moved, _)| *moved == slot);
+        moved.map_or(signature.slots[slot].index, |(_, index)| index)
+    }
+}
