@@ -110,17 +110,12 @@ impl Variant {
     }
 }
 
-/// Sets the uniforms of `source.glsl` and `destination.glsl`.
-pub(super) trait BindImages {
-    fn bind_source<S: Readable>(&mut self, source: &Image<S>) -> &mut Self;
+/// Sets the uniforms of `destination.glsl`.
+pub(super) trait BindDestination {
     fn bind_destination<D: Writable>(&mut self, destination: &Image<D>) -> &mut Self;
 }
 
-impl BindImages for Launch {
-    fn bind_source<S: Readable>(&mut self, source: &Image<S>) -> &mut Self {
-        self.bind("source", source).set("source_size", size_of_image(source))
-    }
-
+impl BindDestination for Launch {
     fn bind_destination<D: Writable>(&mut self, destination: &Image<D>) -> &mut Self {
         self.bind("destination", destination).set("destination_size", size_of_image(destination))
     }

@@ -15,10 +15,10 @@ uniform float weights[MAX_RADIUS + 1];
 
 shared vec4 blurred_rows[(TILE_ROWS + 2 * MAX_RADIUS) * LOCAL_SIZE_X];
 
-vec4 blur_along_row(ivec2 at) {
+vec4 blur_along_row(vec2 at) {
     vec4 sum = weights[0] * load_with_border(at);
     for (int away = 1; away <= radius; away++) {
-        ivec2 offset = ivec2(away, 0);
+        vec2 offset = vec2(away, 0);
         sum += weights[away] * (load_with_border(at - offset) + load_with_border(at + offset));
     }
     return sum;
@@ -41,7 +41,7 @@ void main() {
     bool has_column = x < destination_size.x;
 
     for (int row = local.y; has_column && row < rows + 2 * radius; row += LOCAL_SIZE_Y) {
-        blurred_rows[row * LOCAL_SIZE_X + local.x] = blur_along_row(ivec2(x, top + row - radius));
+        blurred_rows[row * LOCAL_SIZE_X + local.x] = blur_along_row(vec2(x, top + row - radius));
     }
     memoryBarrierShared();
     barrier();

@@ -1,6 +1,6 @@
 //! The Gaussian blur.
 
-use super::arguments::{BindImages, size_of_image};
+use super::arguments::{BindDestination, size_of_image};
 use super::format::is_fixed_point;
 use super::groups::{BLUR, NARROW_BLUR, RADIUS_STEP, blur_shared_bytes};
 use super::{Border, Readable, Writable};
@@ -126,9 +126,9 @@ impl Kernels {
         let sizes = if fits { chosen } else { NARROW_BLUR };
         let variant = Variant::of(&SHADER).sizes(sizes).define("MAX_RADIUS", max_radius);
         let mut launch = op.launch(variant.reading(source).writing::<D>())?;
-        window.border.set::<S>(&mut launch);
+        window.border.set(&mut launch, source);
         launch.set("radius", radius).set("weights", weights);
-        launch.bind_source(source).bind_destination(destination);
+        launch.bind("source", source).bind_destination(destination);
         launch.run([width, height.div_ceil(sizes.tile[1])])
     }
 }

@@ -1,38 +1,21 @@
-// Reads the source as if it went on past its edges. The numbers are those of border.rs.
+// Reads the source as if it went on past its edges.
+//
+// Every border is the same few steps with other numbers: clamp the position, take it modulo a
+// period, and mirror the period's second half. A branch for each border and an integer `%`, which
+// phones have no instruction for, would make a 3 x 3 filter ten times as long.
 
-const int CONSTANT = 0;
-const int REPLICATE = 1;
-const int REFLECT = 2;
-const int REFLECT_101 = 3;
-const int WRAP = 4;
-
-uniform int border;
+uniform vec2 border_lowest;
+uniform vec2 border_highest;
+uniform vec2 border_period;
+uniform vec2 border_inverse_period;
+uniform vec2 border_mirror;
+uniform bool border_is_constant;
 uniform vec4 border_colour;
 
-// The index from 0 to len - 1 that stands for any other. `%` is undefined for negative numbers.
-int fold(int index, int len) {
-    if (border == REFLECT_101) {
-        int period = max(2 * len - 2, 1);
-        int phase = abs(index) % period;
-        return min(phase, period - phase);
-    }
-    int mirrored = index < 0 ? -1 - index : index;
-    if (border == REFLECT) {
-        int phase = mirrored % (2 * len);
-        return min(phase, 2 * len - 1 - phase);
-    }
-    if (border == WRAP) {
-        int phase = mirrored % len;
-        return index < 0 ? len - 1 - phase : phase;
-    }
-    return clamp(index, 0, len - 1);
-}
-
-vec4 load_with_border(ivec2 at) {
-    // As unsigned numbers, negative indices are past the end too.
-    if (any(greaterThanEqual(uvec2(at), uvec2(source_size)))) {
-        if (border == CONSTANT) return border_colour;
-        at = ivec2(fold(at.x, source_size.x), fold(at.y, source_size.y));
-    }
-    return load(at);
+// `at` is a whole number within 2^20 of 0. There the added half outweighs any error of the product.
+vec4 load_with_border(vec2 at) {
+    vec2 clamped = clamp(at, border_lowest, border_highest);
+    vec2 phase = clamped - border_period * floor((clamped + 0.5) * border_inverse_period);
+    vec4 pixel = load(ivec2(min(phase, border_mirror - phase)));
+    return border_is_constant && clamped != at ? border_colour : pixel;
 }

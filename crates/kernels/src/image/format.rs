@@ -47,11 +47,6 @@ formats! {
     Rgba32f: is_8_bit = false, qualifier = "rgba32f";
 }
 
-/// What a kernel's `load` gives for a channel at full intensity.
-pub(super) fn full_scale<S: Readable>() -> f64 {
-    if S::IS_8_BIT { 255.0 } else { 1.0 }
-}
-
 /// Whether weights are rounded to 8 bits, as OpenCV's are for 8-bit images. A level and two such
 /// weights fit a float's 24 bits, so every GPU gets the same result.
 pub(super) fn is_fixed_point<S: Readable, D: Writable>() -> bool {

@@ -1,6 +1,6 @@
 //! From colour to grey.
 
-use super::arguments::{BindImages, size_of_image};
+use super::arguments::{BindDestination, size_of_image};
 use super::{Readable, Writable};
 use crate::Kernels;
 use crate::variant::{Shader, Variant, shader};
@@ -24,6 +24,6 @@ impl Kernels {
         let size = size_of_image(source);
         op.expect_size("destination", destination, size, "the size of `source`")?;
         let mut launch = op.launch_per_pixel(Variant::of(&GREY).reading(source).writing::<D>())?;
-        launch.bind_source(source).bind_destination(destination).run(size)
+        launch.bind("source", source).bind_destination(destination).run(size)
     }
 }

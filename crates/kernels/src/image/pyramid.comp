@@ -17,7 +17,7 @@ void main() {
     for (int y = -2; y <= 2; y++) {
         vec4 row = vec4(0.0);
         for (int x = -2; x <= 2; x++) {
-            row += weight(x) * load_with_border(2 * at + ivec2(x, y));
+            row += weight(x) * load_with_border(vec2(2 * at) + vec2(x, y));
         }
         sum += weight(y) * row;
     }

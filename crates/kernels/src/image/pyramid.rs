@@ -1,6 +1,6 @@
 //! The Gaussian pyramid.
 
-use super::arguments::{BindImages, size_of_image};
+use super::arguments::{BindDestination, size_of_image};
 use super::{Border, Readable, Writable};
 use crate::Kernels;
 use crate::operation::Operation;
@@ -33,8 +33,8 @@ fn prepare<S: Readable, D: Writable>(
     level: &Image<D>,
 ) -> Result<Launch> {
     let mut launch = op.launch_per_pixel(Variant::of(&LEVEL).reading(above).writing::<D>())?;
-    Border::Reflect101.set::<S>(&mut launch);
-    launch.bind_source(above).bind_destination(level).run(0)?;
+    Border::Reflect101.set(&mut launch, above);
+    launch.bind("source", above).bind_destination(level).run(0)?;
     Ok(launch)
 }
 

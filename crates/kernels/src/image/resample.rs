@@ -1,7 +1,7 @@
 //! Scaling a part of an image, which `resize` and `image_to_tensor` share.
 
 use super::Readable;
-use super::arguments::{BindImages, size_of_image};
+use super::arguments::size_of_image;
 use crate::operation::Operation;
 use crate::variant::{Shader, Variant, shader};
 use gles_compute::{ErrorKind, Image, Launch, Result};
@@ -83,7 +83,7 @@ impl<S: Readable> Resampling<'_, S> {
             .flag("ROW_MEANS_ARE_STORED", reads_row_means);
         let mut launch = op.launch_per_pixel(variant)?;
         launch
-            .bind_source(self.source)
+            .bind("source", self.source)
             .set("crop_origin", self.crop().origin)
             .set("crop_size", self.crop().size)
             .set("scaled_size", self.scaled_size);

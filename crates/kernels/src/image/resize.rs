@@ -1,6 +1,6 @@
 //! Crop and resize.
 
-use super::arguments::{BindImages, size_of_image};
+use super::arguments::{BindDestination, size_of_image};
 use super::format::is_fixed_point;
 use super::resample::Resampling;
 use super::{Interpolation, Readable, Rect, Writable};

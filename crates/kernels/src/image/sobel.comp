@@ -18,7 +18,7 @@ void main() {
         vec4 derived = vec4(0.0);
         vec4 smoothed = vec4(0.0);
         for (int x = 0; x < SIZE; x++) {
-            vec4 pixel = load_with_border(at + ivec2(x, y) - SIZE / 2);
+            vec4 pixel = load_with_border(vec2(at) + vec2(x - SIZE / 2, y - SIZE / 2));
             derived += derivative[x] * pixel;
             smoothed += smoothing[x] * pixel;
         }

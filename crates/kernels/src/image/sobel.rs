@@ -1,6 +1,6 @@
 //! Sobel's gradients.
 
-use super::arguments::{BindImages, size_of_image};
+use super::arguments::{BindDestination, size_of_image};
 use super::{Border, Readable, Writable};
 use crate::Kernels;
 use crate::variant::{Shader, Variant, shader};
@@ -76,8 +76,8 @@ impl Kernels {
             .flag("ALONG_X", sobel.along_x)
             .flag("ALONG_Y", sobel.along_y);
         let mut launch = op.launch_per_pixel(variant.reading(source).writing::<D>())?;
-        sobel.border.set::<S>(&mut launch);
+        sobel.border.set(&mut launch, source);
         launch.set("derivative", derivative).set("smoothing", smoothing);
-        launch.bind_source(source).bind_destination(destination).run(size)
+        launch.bind("source", source).bind_destination(destination).run(size)
     }
 }

@@ -9,7 +9,6 @@ uniform samplerExternalOES source;
 #else
 uniform sampler2D source;
 #endif
-uniform ivec2 source_size;
 
 vec4 load(ivec2 at) {
     vec4 pixel = texelFetch(source, at, 0);

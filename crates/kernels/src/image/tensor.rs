@@ -1,6 +1,5 @@
 //! From an image to a neural network's input.
 
-use super::format::full_scale;
 use super::resample::Resampling;
 use super::{Interpolation, Readable, Rect};
 use crate::Kernels;
@@ -101,7 +100,8 @@ impl Tensor {
     /// The factors and the terms that normalise what a kernel loads from a source of format `S`.
     fn scale_and_bias<S: Readable>(&self, op: &Operation) -> Result<[[f32; 3]; 2]> {
         let Self { mean, deviation, .. } = *self;
-        let scale = deviation.map(|each| (1.0 / (f64::from(each) * full_scale::<S>())) as f32);
+        let full_scale = if S::IS_8_BIT { 255.0 } else { 1.0 };
+        let scale = deviation.map(|each| (1.0 / (f64::from(each) * full_scale)) as f32);
         let bias = [0, 1, 2].map(|channel| -mean[channel] / deviation[channel]);
         if ![deviation, scale, bias].as_flattened().iter().all(|number| number.is_finite()) {
             let message = format_args!(

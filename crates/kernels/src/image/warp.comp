@@ -11,8 +11,8 @@ uniform vec3 to_x;
 uniform vec3 to_y;
 uniform vec3 to_w;
 
-// A position that is outside every image, and still fits an int.
-const float FAR = 16777216.0;
+// A position that is outside every image, and still within the border's reach.
+const float FAR = 1e6;
 
 vec2 position_in_source(ivec2 at) {
     vec3 point = vec3(at, 1.0);
@@ -30,12 +30,12 @@ void main() {
     if (!is_in_destination(at)) return;
     vec2 position = position_in_source(at);
 #if NEAREST
-    store(at, load_with_border(ivec2(roundEven(position))));
+    store(at, load_with_border(roundEven(position)));
 #else
-    ivec2 low = ivec2(floor(position));
-    vec2 weight = position - vec2(low);
-    vec4 upper = mix(load_with_border(low), load_with_border(low + ivec2(1, 0)), weight.x);
-    vec4 lower = mix(load_with_border(low + ivec2(0, 1)), load_with_border(low + 1), weight.x);
+    vec2 low = floor(position);
+    vec2 weight = position - low;
+    vec4 upper = mix(load_with_border(low), load_with_border(low + vec2(1, 0)), weight.x);
+    vec4 lower = mix(load_with_border(low + vec2(0, 1)), load_with_border(low + 1.0), weight.x);
     store(at, mix(upper, lower, weight.y));
 #endif
 }

@@ -1,6 +1,6 @@
 //! Affine and perspective warps.
 
-use super::arguments::{BindImages, size_of_image};
+use super::arguments::{BindDestination, size_of_image};
 use super::{Border, Interpolation, Readable, Writable};
 use crate::Kernels;
 use crate::variant::{Shader, Variant, shader};
@@ -107,8 +107,8 @@ impl Kernels {
             .flag("PERSPECTIVE", warp.has_perspective())
             .flag("NEAREST", warp.interpolation == Interpolation::Nearest);
         let mut launch = op.launch_per_pixel(variant.reading(source).writing::<D>())?;
-        warp.border.set::<S>(&mut launch);
+        warp.border.set(&mut launch, source);
         launch.set("to_x", to_x).set("to_y", to_y).set("to_w", to_w);
-        launch.bind_source(source).bind_destination(destination).run(size_of_image(destination))
+        launch.bind("source", source).bind_destination(destination).run(size_of_image(destination))
     }
 }

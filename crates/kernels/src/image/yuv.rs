@@ -1,7 +1,7 @@
 //! From a camera's or a decoder's YUV to RGB.
 
 use super::Writable;
-use super::arguments::{BindImages, size_of_image};
+use super::arguments::{BindDestination, size_of_image};
 use crate::Kernels;
 use crate::operation::Operation;
 use crate::variant::{Shader, Variant, shader};

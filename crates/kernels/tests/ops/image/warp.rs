@@ -89,6 +89,22 @@ fn a_matrix_takes_the_source_to_the_destination() {
 }
 
 #[test]
+fn a_border_repeats_exactly_far_from_the_image() {
+    let (ops, gpu) = ops();
+    each_seed(8, |rng| {
+        let (size, [left, top]) = (random_size(rng), [(); 2].map(|()| rng.i64(-999_000..999_000)));
+        let (picture, source) = Picture::random::<Rgba8>(&gpu, rng, size);
+        let warped = gpu.zeroed_image::<Rgba8>([140, 140]).unwrap();
+        let shift = Warp::affine([[1.0, 0.0, left as f64], [0.0, 1.0, top as f64]]).inverse_map();
+        ops.warp(&source, &warped, shift.border(Border::Wrap)).unwrap();
+        Picture::from_fn([140, 140], |x, y| {
+            reference::extended(&picture, Border::Wrap, left + x, top + y)
+        })
+        .assert_is(&gpu, &warped, 0.0);
+    });
+}
+
+#[test]
 fn the_horizon_and_far_places_are_in_the_border() {
     let (ops, gpu) = ops();
     let source = gpu.image::<R32f>([1, 1], &[1.0]).unwrap();
