@@ -3,6 +3,7 @@
 //! What must hold for every operation is tested on them. They are a crate apart, so that a build
 //! of the kernels' own tests and examples for a phone does not need the checker's C++.
 
+mod image;
 mod memory;
 mod primitives;
 
@@ -18,4 +19,5 @@ pub type Tour = fn(&Kernels, &Memory) -> Result<()>;
 pub const TOURS: &[(&str, Tour)] = &[
     // The order is that of the manual.
     ("primitives", primitives::tour),
+    ("image", image::tour),
 ];
