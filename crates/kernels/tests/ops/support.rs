@@ -1,5 +1,4 @@
 //! Devices, seeds and guarded slices for the tests of every operation.
-#![allow(dead_code, reason = "until the operations use every part")]
 
 use fastrand::Rng;
 use gles_compute::info::Limits;
@@ -18,10 +17,14 @@ pub fn ops() -> (&'static Kernels, Gpu) {
     (&OPS, OPS.device().lock().unwrap())
 }
 
-/// A device that is held to the limits that every device has.
+/// A device that is held to the limits that every device has, and to so few groups a dispatch that
+/// small inputs are split as those past 65,535 groups are.
 pub fn portable_device() -> &'static Device {
-    static OPS: LazyLock<Kernels> =
-        LazyLock::new(|| open(Device::builder().limits(Limits::portable())));
+    static OPS: LazyLock<Kernels> = LazyLock::new(|| {
+        let mut limits = Limits::portable();
+        limits.max_group_count = [4; 3];
+        open(Device::builder().limits(limits))
+    });
     OPS.device()
 }
 

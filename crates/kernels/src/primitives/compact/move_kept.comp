@@ -22,7 +22,9 @@ void main() {
     place += ends[gl_WorkGroupID.x] - in_group;
 
     for (; mask != 0u && place < capacity; mask &= mask - 1u) {
-        uint index = gl_GlobalInvocationID.x * uint(TILE_X) + uint(findLSB(mask));
+        // findLSB gives lowp. Without a highp variable, Mesa 22.3 works out the index in 16 bits.
+        uint in_run = uint(findLSB(mask));
+        uint index = gl_GlobalInvocationID.x * uint(TILE_X) + in_run;
 #if HAS_VALUES
         kept[kept_offset + place] = values[values_offset + index];
 #else

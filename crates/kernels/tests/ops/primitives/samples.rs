@@ -76,7 +76,8 @@ pub fn assert_same<T: Sample + Debug>(actual: &[T], expected: &[T]) {
 /// Tests one operation at one length.
 pub type Property = fn(&Kernels, &Gpu, &mut Rng, usize);
 
-/// Tries the lengths around each boundary and some at random, and a few on portable limits.
+/// Tries the lengths around each boundary and some at random. Then, on portable limits, it tries a
+/// length whose indices need over 16 bits, and whose launches are split into several dispatches.
 pub fn at_many_lengths(properties: &[Property]) {
     const BOUNDARIES: [usize; 16] =
         [0, 1, 2, 3, 4, 5, 511, 512, 513, 1024, 1025, 1028, 8191, 8192, 8193, 20_000];
@@ -90,7 +91,7 @@ pub fn at_many_lengths(properties: &[Property]) {
 
     static PORTABLE: LazyLock<Kernels> = LazyLock::new(|| Kernels::new(portable_device()));
     let gpu = portable_device().lock().unwrap();
-    each_seed(3, |rng| properties[0](&PORTABLE, &gpu, rng, 9001));
+    each_seed(2, |rng| properties.iter().for_each(|test| test(&PORTABLE, &gpu, rng, 70_001)));
 }
 
 /// Tries every choice of sizes on several groups, of which the last is short.
