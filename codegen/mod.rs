@@ -36,6 +36,11 @@ pub fn generate(folder: &Path) -> Result<Vec<(String, String)>, Box<dyn Error>> 
             files.push(("gl_enums.rs".to_owned(), emit_safe::known_enums(&entries)));
         }
     }
+    let android = Api::NativeWindow;
+    files.push((
+        "sys_nativewindow.rs".to_owned(),
+        emit_sys::module(android, &read(folder, android)?),
+    ));
     files.push(("aliases.txt".to_owned(), aliases));
     Ok(files)
 }

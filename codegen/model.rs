@@ -4,15 +4,19 @@
 pub enum Api {
     Egl,
     Gl,
+    /// Android's libnativewindow. It has no registry and no safe wrappers.
+    NativeWindow,
 }
 
 impl Api {
+    /// All that the Khronos registry describes.
     pub const ALL: [Api; 2] = [Api::Egl, Api::Gl];
 
     pub fn prefix(self) -> &'static str {
         match self {
             Api::Egl => "egl",
             Api::Gl => "gl",
+            Api::NativeWindow => "nativewindow",
         }
     }
 }

@@ -28,6 +28,7 @@
 //! | Compute | [`Device`], [`Gpu`], [`Buffer`], [`Image`], [`Kernel`], [`Launch`] |
 //! | Share types with a kernel | [`types`], [`gpu_struct!`], [`gpu_enum!`] |
 //! | Add defines and includes | [`Source`] |
+//! | Take a camera's frames | [`Gpu::import_dma_buf`], [`android`] |
 //! | Know the device | [`availability`], [`info`], [`Gpu::self_test`] |
 //! | Call GL yourself | [`Context`] with [`gl`] and [`egl`], or [`sys`] |
 //! | See what was loaded | [`loader`] |
@@ -67,6 +68,8 @@ mod source;
 
 mod compute;
 
+#[cfg(unix)]
+pub use compute::android;
 pub use compute::{Buffer, Device, DeviceBuilder, Fence, Gpu, Image, Kernel, Launch};
 pub use compute::{CacheStats, Clock, ProgramCache, Timing, Trial, Tuner, Tuning};
 pub use compute::{Check, Key, Outcome, Resource, SelfTest, image, reflect};

@@ -28,6 +28,9 @@ mod device;
 
 pub mod image;
 
+#[cfg(unix)]
+pub mod android;
+
 mod tuner;
 
 mod self_test;

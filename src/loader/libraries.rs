@@ -125,3 +125,10 @@ pub(crate) fn libraries() -> &'static Libraries {
     static LIBRARIES: OnceCell<Libraries> = OnceCell::new();
     LIBRARIES.get_or_init(open)
 }
+
+/// Android's library of hardware buffers, or why it did not open.
+pub(crate) fn native_window() -> Result<&'static Opened, &'static String> {
+    static LIBRARY: OnceCell<Result<Opened, String>> = OnceCell::new();
+    // SAFETY: this is the system's library.
+    LIBRARY.get_or_init(|| unsafe { Opened::open(Path::new("libnativewindow.so")) }).as_ref()
+}

@@ -15,8 +15,8 @@ mod skipped;
 
 #[cfg(unix)]
 pub(crate) use libraries::Opened;
-pub(crate) use libraries::libraries;
 pub use libraries::set_libraries;
+pub(crate) use libraries::{libraries, native_window};
 pub use report::{Report, Route, Symbol, report};
 pub use resolve::get_proc_address;
 pub(crate) use resolve::{Table, resolves};

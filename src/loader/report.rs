@@ -14,6 +14,8 @@ pub enum Route {
     GlesLibrary,
     /// Returned by the `eglGetProcAddress` of [`Report::egl`].
     GetProcAddress,
+    /// Exported by Android's `libnativewindow.so`.
+    NativeWindowLibrary,
 }
 
 /// One name that has been looked up.
@@ -79,6 +81,7 @@ impl fmt::Display for Report {
                 Some(Route::EglLibrary) => write!(f, "dlsym in {egl}")?,
                 Some(Route::GlesLibrary) => write!(f, "dlsym in {gles}")?,
                 Some(Route::GetProcAddress) => write!(f, "eglGetProcAddress in {egl}")?,
+                Some(Route::NativeWindowLibrary) => f.write_str("dlsym in libnativewindow.so")?,
                 None => f.write_str("missing")?,
             }
             if let Some(alias) = &symbol.alias {

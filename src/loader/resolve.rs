@@ -1,7 +1,7 @@
 //! Turns a command's name into an address.
 
 use super::report::{self, Route};
-use super::{SkipReason, libraries, skip};
+use super::{SkipReason, libraries, native_window, skip};
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
@@ -57,6 +57,9 @@ fn first(names: &str) -> &str {
 }
 
 fn find(name: &CStr) -> Option<(NonNull<c_void>, Route)> {
+    if name.to_bytes().starts_with(b"AHardwareBuffer_") {
+        return Some((native_window().ok()?.symbol(name)?, Route::NativeWindowLibrary));
+    }
     let libraries = libraries();
     let egl = libraries.egl.as_ref()?;
     let (home, route) = match name.to_bytes().starts_with(b"egl") {

@@ -14,12 +14,12 @@
 //! - leave an extension's pixel-store state set where a safe wrapper transfers pixels.
 
 macro_rules! generated {
-    ($(#[$docs:meta])* $module:ident, $file:literal) => {
+    ($(#[$docs:meta])* $visibility:vis $module:ident, $file:literal) => {
         $(#[$docs])*
         #[allow(non_snake_case, non_camel_case_types, non_upper_case_globals)]
         #[allow(clippy::too_many_arguments, clippy::unnecessary_cast, clippy::single_match)]
         #[allow(clippy::manual_map)]
-        pub mod $module {
+        $visibility mod $module {
             use crate::loader::Table;
             use core::ffi::{c_char, c_void};
             use core::{mem::transmute, ptr::NonNull};
@@ -31,10 +31,17 @@ macro_rules! generated {
 
 generated! {
     /// EGL 1.5 and its extensions.
-    egl, "/sys_egl.rs"
+    pub egl, "/sys_egl.rs"
 }
 
 generated! {
     /// OpenGL ES 3.2 and its extensions.
-    gl, "/sys_gl.rs"
+    pub gl, "/sys_gl.rs"
+}
+
+#[cfg(unix)]
+generated! {
+    /// The part of Android's libnativewindow that `HardwareBuffer` needs.
+    #[allow(unused_imports)]
+    pub(crate) nativewindow, "/sys_nativewindow.rs"
 }

@@ -9,6 +9,8 @@ mod cache;
 mod cache_format;
 mod costs;
 mod devices;
+#[cfg(any(target_os = "linux", target_os = "android"))]
+mod frames;
 mod gc_kernel;
 mod held_limits;
 mod images;

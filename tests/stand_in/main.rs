@@ -15,6 +15,7 @@ mod calls;
 mod contexts;
 mod displays;
 mod failures;
+mod frames;
 mod handover;
 mod host;
 mod images;

@@ -6,6 +6,8 @@ mod child;
 mod fork;
 mod fuzz;
 mod logger;
+#[cfg(any(target_os = "linux", target_os = "android"))]
+pub mod memfd;
 mod probe;
 pub mod shaders;
 

@@ -6,6 +6,7 @@ use crate::info::DeviceInfo;
 use crate::sys::gl::*;
 use crate::util::lock;
 use crate::wrap::fork;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::*};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -22,6 +23,9 @@ pub(crate) enum ObjectKind {
     Borrowed,
 }
 
+/// A reference that keeps alive some memory which GL uses but does not own.
+type ExternalMemory = Box<dyn Send + Sync + UnwindSafe + RefUnwindSafe>;
+
 /// What a device and its objects share. It keeps the context alive until the last of them has gone.
 ///
 /// An object may be dropped on any thread, where its context is not current. It then waits here
@@ -30,7 +34,7 @@ pub(crate) struct ObjectOwner {
     pub context: Context,
     /// Why the device was lost.
     lost: OnceLock<Error>,
-    dropped: Mutex<Vec<(ObjectKind, usize)>>,
+    dropped: Mutex<Vec<(ObjectKind, usize, Option<ExternalMemory>)>>,
     has_dropped: AtomicBool,
     /// Whether the device has gone, so that no later operation will delete anything.
     is_orphaned: AtomicBool,
@@ -82,7 +86,7 @@ impl ObjectOwner {
     fn delete_all_dropped(&self) {
         self.has_dropped.store(false, Relaxed);
         let dropped = std::mem::take(&mut *lock(&self.dropped));
-        for (kind, raw) in dropped {
+        for (kind, raw, external_memory) in dropped {
             let name = raw as GLuint;
             // SAFETY: the object is this context's, and its one owner has gone.
             unsafe {
@@ -95,6 +99,10 @@ impl ObjectOwner {
                     ObjectKind::Sync => glDeleteSync(std::ptr::with_exposed_provenance_mut(raw)),
                     ObjectKind::Texture => glDeleteTextures(1, &name),
                     ObjectKind::Borrowed => {}
+                }
+                // Deleting an object does not stop the work that uses its memory.
+                if external_memory.is_some() {
+                    glFinish();
                 }
             }
         }
@@ -126,6 +134,8 @@ pub(crate) struct Object {
     pub owner: Arc<ObjectOwner>,
     /// What the user calls it.
     pub label: Mutex<Option<String>>,
+    /// Dropped once the object has been deleted and the GPU is done with it.
+    pub external_memory: Option<ExternalMemory>,
 }
 
 impl Object {
@@ -140,7 +150,14 @@ impl Object {
     fn with_raw(owner: &Arc<ObjectOwner>, kind: ObjectKind, raw: usize) -> Self {
         static LAST_SERIAL: AtomicU64 = AtomicU64::new(0);
         let serial = LAST_SERIAL.fetch_add(1, Relaxed) + 1;
-        Self { raw, kind, serial, owner: owner.clone(), label: Mutex::default() }
+        Self {
+            raw,
+            kind,
+            serial,
+            owner: owner.clone(),
+            label: Mutex::default(),
+            external_memory: None,
+        }
     }
 
     pub(crate) fn name(&self) -> GLuint {
@@ -176,7 +193,7 @@ impl Drop for Object {
         if self.kind == ObjectKind::Borrowed || fork::happened() {
             return;
         }
-        lock(&self.owner.dropped).push((self.kind, self.raw));
+        lock(&self.owner.dropped).push((self.kind, self.raw, self.external_memory.take()));
         self.owner.has_dropped.store(true, SeqCst);
         if self.owner.is_orphaned.load(SeqCst) {
             self.owner.orphan();

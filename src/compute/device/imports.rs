@@ -45,8 +45,9 @@ impl Gpu {
             .map(Image::new)
     }
 
-    /// Makes a 2D image that shares an `EGLImage`'s memory, such as an `AHardwareBuffer` or a
-    /// dma-buf. The `EGLImage` may be destroyed afterwards.
+    /// Makes a 2D image that shares an `EGLImage`'s memory, such as another context's texture.
+    /// The `EGLImage` may be destroyed afterwards. A dma-buf and an `AHardwareBuffer` have safe
+    /// imports of their own.
     ///
     /// Binding it to an image uniform needs `GL_EXT_EGL_image_storage` and a driver other than
     /// ANGLE. It can always be sampled and read. Make the `EGLImage` with

@@ -78,6 +78,12 @@ impl Gpu {
         user: impl FnOnce(NonNull<[T]>) -> R,
     ) -> Result<R> {
         let view = &buffer.view;
+        ensure!(
+            view.allocation.object.external_memory.is_none(),
+            Unsupported,
+            "a hardware buffer cannot be mapped, since others may change it meanwhile; use read \
+             and write"
+        );
         let mapped = self.device().with_queue(|queue| {
             queue.before_reading_buffer(view)?;
             if view.len == 0 {

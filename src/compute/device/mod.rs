@@ -11,6 +11,8 @@ mod imports;
 mod kernels;
 mod launch;
 mod mapping;
+#[cfg(unix)]
+mod native;
 mod timing;
 
 pub use builder::DeviceBuilder;

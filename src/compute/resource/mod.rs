@@ -3,6 +3,8 @@
 mod buffer;
 mod fence;
 mod image;
+#[cfg(unix)]
+pub(super) mod native;
 mod timer;
 
 pub use buffer::{Buffer, BufferView};

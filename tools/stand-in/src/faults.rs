@@ -80,6 +80,8 @@ pub enum Quirk {
     JunkLogLength(i32),
     /// `readonly` storage blocks do not compile.
     RejectsReadonlyBlocks,
+    /// A dma-buf's offset and stride must be multiples of 64.
+    AlignsPlanes,
     /// Dispatches do nothing.
     ExecutesNothing,
     /// The GPU has been reset, which only `glGetGraphicsResetStatus` tells: no call fails.

@@ -75,6 +75,9 @@ fn strike(name: &str) -> Option<Effect> {
 unsafe fn pass_egl(name: &str, forward: &dyn Fn() -> u64) -> u64 {
     let earlier = EGL_ERROR.replace(EGL_SUCCESS);
     match strike(name) {
+        Some(Effect::Error(code)) if name == "eglDupNativeFenceFDANDROID" => {
+            state::egl_fails(code as EGLint, EGL_NO_NATIVE_FENCE_FD_ANDROID as u64)
+        }
         Some(Effect::Error(code)) => state::egl_fails(code as EGLint, 0),
         Some(Effect::LoseContext) => state::egl_fails(EGL_CONTEXT_LOST, 0),
         None if name == "eglGetError" => earlier as u64,

@@ -2,10 +2,11 @@
 
 use crate::api::*;
 use crate::faults::{Fault, Lookup, Quirk, matches};
-use crate::layers::{Platform, Route, Unsynced};
+use crate::layers::{DmaBufLayout, HardwareBuffer, Platform, Route, Unsynced};
 use crate::profile::Profile;
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::os::fd::OwnedFd;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 /// One call, with integers and addresses as they are, and floats as their bits.
@@ -30,6 +31,9 @@ pub enum Kind {
     Shader,
     Program,
     Sync,
+    Image,
+    NativeSync,
+    HardwareBuffer,
 }
 
 /// The share group or context that owns an object, its kind, and its name.
@@ -60,6 +64,8 @@ pub struct Driver {
     pub hidden: Vec<(String, Lookup)>,
     pub faults: Vec<Fault>,
     pub quirks: Vec<Quirk>,
+    /// The dma-bufs that it imports, with each format's lines together.
+    pub dma_buf_layouts: Vec<DmaBufLayout>,
 
     pub calls: Vec<Call>,
     /// The text of each shader, as it was given.
@@ -68,6 +74,10 @@ pub struct Driver {
     pub violations: Vec<String>,
     /// Each call at which a driver would have kept the host waiting for a dispatch.
     pub stalls: Vec<&'static str>,
+    /// What `eglCreateImageKHR` was last given.
+    pub last_image_attributes: Vec<(i32, i32)>,
+    /// The native fence that the GPU was last told to wait for.
+    pub awaited_fence: Option<OwnedFd>,
 
     pub(crate) contexts: BTreeMap<usize, Context>,
     pub(crate) groups_made: usize,
@@ -76,6 +86,10 @@ pub struct Driver {
     pub(crate) texts: BTreeMap<Object, String>,
     /// By program: why this device would not have linked it.
     pub(crate) link_failures: BTreeMap<Object, String>,
+    pub(crate) hardware_buffers: BTreeMap<usize, HardwareBuffer>,
+    pub(crate) external_only_images: BTreeSet<usize>,
+    /// By `EGLSyncKHR`: the descriptor that it owns.
+    pub(crate) native_fences: BTreeMap<usize, OwnedFd>,
 }
 
 impl Driver {
@@ -117,7 +131,7 @@ impl Driver {
     /// What `name` means in the current context.
     pub(crate) fn object(&mut self, kind: Kind, name: impl Into<u64>) -> Object {
         let owner = match kind {
-            Kind::Context | Kind::Surface => 0,
+            Kind::Context | Kind::Surface | Kind::Image => 0,
             Kind::Framebuffer | Kind::Query => CURRENT.get().context,
             _ => self.context().group,
         };

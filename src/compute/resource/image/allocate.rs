@@ -40,6 +40,15 @@ impl Texture {
             error.about(format_args!("an {} image of {width} x {height} x {depth}", format.name))
         })?;
         let history = History::default();
-        Ok(Self { object, history, format, dimension, size, levels, only_sampled: None })
+        Ok(Self {
+            object,
+            history,
+            format,
+            dimension,
+            size,
+            levels,
+            only_sampled: None,
+            is_read_only: false,
+        })
     }
 }

@@ -81,7 +81,16 @@ fn describe_texture(
     backend.check("asking about the texture")?;
     let size = [size[0], size[1], if dimension.has_layers() { size[2] } else { 1 }];
     let history = History::foreign();
-    Ok(Texture { object, history, format, dimension, size, levels, only_sampled })
+    Ok(Texture {
+        object,
+        history,
+        format,
+        dimension,
+        size,
+        levels,
+        only_sampled,
+        is_read_only: false,
+    })
 }
 
 /// Uses a host app's texture, without owning it.
@@ -109,17 +118,19 @@ fn bind_foreign(backend: &mut Backend, object: &Object, dimension: Dimension) ->
     bound.map_err(|_| error!(Mismatch, "texture {name} is not of dimension {dimension:?}"))
 }
 
-fn has_command(backend: &Backend, extension: &str, command: &str) -> bool {
+pub(crate) fn has_command(backend: &Backend, extension: &str, command: &str) -> bool {
     backend.info().has_extension(extension) && resolves(command)
 }
 
+/// Makes a 2D texture of an `EGLImage`, and leaves it bound. If this driver cannot bind such a
+/// texture to an image unit, the reason comes with it.
+///
 /// # Safety
 /// `image` is a live `EGLImage` of this display.
-pub(crate) unsafe fn egl_image(
+unsafe fn texture_of(
     backend: &mut Backend,
     image: EGLImage,
-    format: &'static FormatInfo,
-) -> Result<ImageView> {
+) -> Result<(Object, Option<&'static str>)> {
     let has_storage =
         has_command(backend, "GL_EXT_EGL_image_storage", "glEGLImageTargetTexStorageEXT");
     ensure!(
@@ -136,13 +147,42 @@ pub(crate) unsafe fn egl_image(
         }
     }
     backend.check("importing the EGLImage")?;
+    let only_sampled = match backend.has(Workaround::SampleImportedImages) {
+        true => Some("this driver would turn it into a private copy"),
+        false => (!has_storage).then_some("this driver lacks GL_EXT_EGL_image_storage"),
+    };
+    Ok((object, only_sampled))
+}
+
+/// # Safety
+/// `image` is a live `EGLImage` of this display.
+pub(crate) unsafe fn egl_image(
+    backend: &mut Backend,
+    image: EGLImage,
+    format: &'static FormatInfo,
+) -> Result<ImageView> {
+    // SAFETY: the caller vouches for the image.
+    let (object, only_sampled) = unsafe { texture_of(backend, image) }?;
     let mut texture = describe_texture(backend, object, Dimension::D2, format)?;
-    if backend.has(Workaround::SampleImportedImages) {
-        texture.only_sampled = Some("this driver would turn it into a private copy");
-    } else if !has_storage {
-        texture.only_sampled = Some("this driver lacks GL_EXT_EGL_image_storage");
-    }
+    texture.only_sampled = only_sampled.or(texture.only_sampled);
     Ok(ImageView::new(texture))
+}
+
+/// Like `egl_image`, for one that the crate has made itself. The texture is left bound.
+///
+/// # Safety
+/// `image` is a live `EGLImage` of this display, with this size and format.
+#[cfg(unix)]
+pub(crate) unsafe fn known_egl_image(
+    backend: &mut Backend,
+    image: EGLImage,
+    size: [u32; 3],
+    format: &'static FormatInfo,
+) -> Result<Texture> {
+    // SAFETY: the caller vouches for the image.
+    let (object, only_sampled) = unsafe { texture_of(backend, image) }?;
+    let (history, dimension, is_read_only) = (History::foreign(), Dimension::D2, false);
+    Ok(Texture { object, history, format, dimension, size, levels: 1, only_sampled, is_read_only })
 }
 
 /// Makes an external image of the texture that `make` gives.
@@ -157,15 +197,17 @@ fn external(
         "an external image needs GL_OES_EGL_image_external_essl3"
     );
     let (size, levels) = shape.check(&backend.info().limits)?;
-    Ok(ImageView::new(Texture {
+    let texture = Texture {
         object: make(backend)?,
         history: History::foreign(),
         format: Rgba8::INFO,
         dimension: Dimension::External,
         size,
         levels,
-        only_sampled: Some("it is external"),
-    }))
+        only_sampled: None,
+        is_read_only: false,
+    };
+    Ok(ImageView::new(texture.read_only("it is external")))
 }
 
 /// Uses a host app's external texture, without owning it.

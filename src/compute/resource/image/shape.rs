@@ -23,6 +23,12 @@ impl Shape {
         Self { dimension: Dimension::D2Array, size, levels: 1 }
     }
 
+    /// A 2D shape whose size has not been checked.
+    #[cfg(unix)]
+    pub(crate) fn plane([width, height]: [Whole; 2]) -> Self {
+        Self { size: [width, height, 1], ..Self::from([1, 1]) }
+    }
+
     /// Gives the image this many levels, each half the size of the one before. The default is 1.
     pub fn with_levels(self, levels: impl Count) -> Self {
         Self { levels: levels.whole(), ..self }

@@ -4,7 +4,7 @@ use super::Sampler;
 use crate::compute::backend::{Object, ObjectOwner};
 use crate::compute::format::{Dimension, FormatInfo};
 use crate::compute::track::History;
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, Result, ensure, error};
 use crate::types::Whole;
 use std::sync::Arc;
 
@@ -18,6 +18,15 @@ pub(crate) struct Texture {
     pub levels: u32,
     /// Set for a texture from outside the crate that cannot be bound to an image unit: the reason.
     pub only_sampled: Option<&'static str>,
+    /// Whether that reason rules out uploads and copies to it as well.
+    pub is_read_only: bool,
+}
+
+impl Texture {
+    /// Makes every kind of write an error that gives `reason`.
+    pub(crate) fn read_only(self, reason: &'static str) -> Self {
+        Self { only_sampled: Some(reason), is_read_only: true, ..self }
+    }
 }
 
 /// A box in one level of a texture, and how to sample it.
@@ -67,12 +76,10 @@ impl ImageView {
 
     /// Checks that an upload or a copy can change the pixels.
     pub(crate) fn check_writable(&self) -> Result<()> {
-        ensure!(
-            self.texture.dimension != Dimension::External,
-            Unsupported,
-            "an external image cannot be written"
-        );
-        Ok(())
+        let Some(reason) = self.texture.only_sampled.filter(|_| self.texture.is_read_only) else {
+            return Ok(());
+        };
+        Err(self.blame(error!(Unsupported, "the image cannot be written, since {reason}")))
     }
 
     pub(crate) fn is_whole_level(&self) -> bool {

@@ -8,7 +8,7 @@ pub use next::*;
 use std::cell::Cell;
 use std::ptr::null_mut;
 
-unsafe fn pairs(list: *const EGLint) -> Vec<(EGLint, EGLint)> {
+pub unsafe fn pairs(list: *const EGLint) -> Vec<(EGLint, EGLint)> {
     let names = (0..).step_by(2).take_while(|&at| !list.is_null() && *list.add(at) != EGL_NONE);
     names.map(|at| (*list.add(at), *list.add(at + 1))).collect()
 }
@@ -118,7 +118,7 @@ pub unsafe fn eglQueryContext(
 }
 
 /// Forgets an EGL object, and says whether it was alive.
-fn destroyed(kind: Kind, handle: *mut c_void) -> bool {
+pub fn destroyed(kind: Kind, handle: *mut c_void) -> bool {
     let was_alive = state::lock().objects.remove(&(0, kind, handle as u64));
     if !was_alive {
         violation(&format!("{kind:?} {handle:?} is not alive"));

@@ -20,6 +20,13 @@ mod displays;
 
 mod contexts;
 
+mod hardware_buffers;
+
+mod native_images;
+
+mod native_fences;
+
 pub use barriers::Unsynced;
-pub use contexts::*;
 pub use displays::{Platform, Route, RouteFault};
+pub(crate) use hardware_buffers::HardwareBuffer;
+pub use native_fences::*;
