@@ -26,6 +26,9 @@
 //! | To | Use |
 //! |---|---|
 //! | Compute | [`Device`], [`Gpu`], [`Buffer`], [`Image`], [`Kernel`], [`Launch`] |
+//! | Keep the GPU busy | [`Gpu::record`], [`Gpu::start_read`] |
+//! | Find where the time goes | [`Gpu::profile`], [`Gpu::time`], [`Tuner`] |
+//! | See or refuse each launch | [`inspect`] |
 //! | Share types with a kernel | [`types`], [`gpu_struct!`], [`gpu_enum!`] |
 //! | Add defines and includes | [`Source`] |
 //! | Take a camera's frames | [`Gpu::import_dma_buf`], [`android`] |
@@ -35,7 +38,7 @@
 //!
 //! # What safe means
 //!
-//! No sequence of safe calls makes the host read or write memory that it should not. Three things
+//! No sequence of safe calls makes the CPU read or write memory that it should not. Three things
 //! are trusted: the driver, the GLSL, and that foreign code does not switch contexts under a live
 //! guard. The crate asks for robust access, but it is no sandbox for hostile shaders.
 //!
@@ -72,7 +75,8 @@ mod compute;
 pub use compute::android;
 pub use compute::{Buffer, Device, DeviceBuilder, Fence, Gpu, Image, Kernel, Launch};
 pub use compute::{CacheStats, Clock, ProgramCache, Timing, Trial, Tuner, Tuning};
-pub use compute::{Check, Key, Outcome, Resource, SelfTest, image, reflect};
+pub use compute::{Check, Key, Outcome, Resource, SelfTest, image, inspect, reflect};
+pub use compute::{Pending, PendingTiming, Profile, ProfileRow, Sequence};
 pub use context::{Adapter, Context, ContextBuilder, CurrentGuard, Granted};
 pub use context::{adapters, availability, driver_info, is_gles31_available};
 pub use error::{Error, ErrorKind, Result};

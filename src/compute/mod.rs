@@ -22,6 +22,8 @@ mod launch;
 
 mod builtin;
 
+pub mod inspect;
+
 mod queue;
 
 mod device;
@@ -31,13 +33,16 @@ pub mod image;
 #[cfg(unix)]
 pub mod android;
 
+mod profile;
+
 mod tuner;
 
 mod self_test;
 
-pub use device::{Device, DeviceBuilder, Gpu, Launch};
+pub use device::{Device, DeviceBuilder, Gpu, Launch, Pending, PendingTiming, Sequence};
 pub use kernel::{CacheStats, Kernel, ProgramCache};
 pub use launch::{Key, Resource};
+pub use profile::{Profile, ProfileRow};
 pub use resource::{Buffer, Clock, Fence, Image, Timing};
 pub use self_test::{Check, Outcome, SelfTest};
 pub use tuner::{Trial, Tuner, Tuning};

@@ -1,17 +1,22 @@
-//! Finds a kernel's fastest local size by trying them.
+//! Finds a kernel's fastest local size, or the fastest of any candidates, by trying them.
 
 use super::device::Gpu;
 use super::kernel::Kernel;
-use super::resource::Timing;
+use super::resource::{Clock, Timing};
 use crate::error::{ErrorKind, Result, ensure, error};
 use crate::info::Limits;
 use crate::source::Source;
 use crate::types::{Count, Extent, Whole};
 use std::fmt;
+use std::time::Duration;
 
 const DEFINES: [&str; 3] = ["LOCAL_SIZE_X", "LOCAL_SIZE_Y", "LOCAL_SIZE_Z"];
 /// Smaller groups leave most of any GPU's core idle.
 const FEWEST_INVOCATIONS: u32 = 16;
+/// How many times each candidate is timed, unless the user says otherwise.
+const RUNS: Whole = 3;
+const NOT_YET_TIMED: Timing =
+    Timing { elapsed: Duration::MAX, clock: Clock::Wall, wall: Duration::MAX };
 
 /// Finds the fastest local size for a kernel that takes it from the defines `LOCAL_SIZE_X`,
 /// `LOCAL_SIZE_Y` and `LOCAL_SIZE_Z`.
@@ -74,7 +79,7 @@ fn is_allowed(size: [u32; 3], limits: &Limits) -> bool {
 impl Tuner {
     /// A tuner that varies the size on x alone.
     pub fn new(source: impl Into<Source>) -> Self {
-        Self { source: source.into(), axes: 1, candidates: None, runs: 3, label: String::new() }
+        Self { source: source.into(), axes: 1, candidates: None, runs: RUNS, label: String::new() }
     }
 
     /// Varies the size on the first 1, 2 or 3 axes, through powers of two.
@@ -161,67 +166,109 @@ impl Tuner {
         let sizes = self.sizes(&gpu.info().limits)?;
         let listed: String = sizes.iter().map(|[x, y, z]| format!("{x}x{y}x{z} ")).collect();
         let question = format!("{listed}\0{}\0{}", self.source.to_glsl()?, self.label);
-        let remembered = gpu.device().with_queue(|queue| {
-            Ok(queue
-                .compiler
-                .cache
-                .as_ref()
-                .and_then(|cache| cache.load_tuning(&queue.backend, &question)))
-        })?;
+        let remembered = recall(gpu, &question)?;
         if let Some(Ok(kernel)) =
             remembered.filter(|size| sizes.contains(size)).map(|size| self.build(gpu, size))
         {
             return Ok(Tuning { kernel, trials: Vec::new() });
         }
 
-        let mut candidates = Vec::new();
-        for &local_size in &sizes {
-            let kernel =
-                self.build(gpu, local_size).and_then(|kernel| launch(&kernel).map(|()| kernel));
-            // A size may be more than the device can give this kernel. Anything else is a mistake.
-            match kernel {
-                Err(error) if !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Compile) => {
-                    return Err(error);
-                }
-                kernel => candidates.push((local_size, kernel, None::<Timing>)),
-            }
-        }
-        // Round by round, so that a clock that speeds up or throttles favours no size.
-        for _ in 0..self.runs {
-            for (_, kernel, best) in &mut candidates {
-                if let Ok(kernel) = kernel {
-                    let timing = gpu.time(|| launch(kernel))?;
-                    *best = best.filter(|best| best.elapsed <= timing.elapsed).or(Some(timing));
-                }
-            }
-        }
-        let timed = candidates
-            .iter()
-            .filter_map(|(size, kernel, best)| Some((*size, kernel.as_ref().ok()?, (*best)?)));
-        // Times by two clocks do not compare, but each has a wall time.
-        let is_one_clock =
-            timed.clone().zip(timed.clone().skip(1)).all(|(one, next)| one.2.clock == next.2.clock);
-        let fastest = timed
-            .min_by_key(|(.., timing)| if is_one_clock { timing.elapsed } else { timing.wall });
-        let fastest = fastest.map(|(size, kernel, _)| (size, kernel.clone()));
-        let trials: Vec<Trial> = candidates
-            .into_iter()
-            .filter_map(|(local_size, kernel, best)| {
-                Some(Trial { local_size, timing: kernel.map(|_| best).transpose()? })
+        let mut kernels: Vec<_> = sizes.iter().map(|_| None).collect();
+        let (fastest, timings) = race(gpu, sizes.len(), self.runs, &mut |index| {
+            launch(match &mut kernels[index] {
+                Some(kernel) => kernel,
+                missing => missing.insert(self.build(gpu, sizes[index])?),
             })
-            .collect();
-        let Some((size, kernel)) = fastest else {
-            let first = trials.into_iter().find_map(|trial| trial.timing.err());
-            return Err(first.unwrap_or_else(|| error!(Limit, "no local size could be timed")));
-        };
-        gpu.device().with_queue(|queue| {
-            queue
-                .compiler
-                .cache
-                .iter()
-                .for_each(|cache| cache.store_tuning(&queue.backend, &question, size));
-            Ok(Tuning { kernel, trials })
-        })
+        })?;
+        remember(gpu, &question, sizes[fastest])?;
+        let kernel = kernels.swap_remove(fastest).expect("the fastest kernel has run");
+        let trials = sizes.into_iter().zip(timings);
+        let trials = trials.map(|(local_size, timing)| Trial { local_size, timing }).collect();
+        Ok(Tuning { kernel, trials })
+    }
+
+    /// Finds the fastest of any `candidates`, such as tile sizes or whole algorithms, and gives its
+    /// index. `run` must give the device a typical workload, done in the way that it is given. It
+    /// is called four times for each.
+    ///
+    /// With a [`ProgramCache`](crate::ProgramCache), the choice is remembered for the driver, the
+    /// `label` and the text that the candidates display as, and later calls run nothing.
+    ///
+    /// # Errors
+    /// When no candidate runs, and when `run` fails for any reason but a limit of the device or a
+    /// kernel that does not compile.
+    pub fn choose<C: fmt::Display>(
+        gpu: &Gpu,
+        label: &str,
+        candidates: &[C],
+        mut run: impl FnMut(&C) -> Result<()>,
+    ) -> Result<usize> {
+        let listed: String = candidates.iter().map(|one| format!("{one}\0")).collect();
+        let question = format!("choice of {}\0{listed}{label}", candidates.len());
+        if let Some([index, ..]) = recall(gpu, &question)?
+            && (index as usize) < candidates.len()
+        {
+            return Ok(index as usize);
+        }
+        let (fastest, _) = race(gpu, candidates.len(), RUNS, &mut |index| run(&candidates[index]))?;
+        remember(gpu, &question, [fastest as u32, 0, 0]).map(|()| fastest)
+    }
+}
+
+fn recall(gpu: &Gpu, question: &str) -> Result<Option<[u32; 3]>> {
+    gpu.device().with_queue(|queue| {
+        let cache = queue.compiler.cache.as_ref();
+        Ok(cache.and_then(|cache| cache.load_tuning(&queue.backend, question)))
+    })
+}
+
+fn remember(gpu: &Gpu, question: &str, answer: [u32; 3]) -> Result<()> {
+    gpu.device().with_queue(|queue| {
+        if let Some(cache) = &queue.compiler.cache {
+            cache.store_tuning(&queue.backend, question, answer);
+        }
+        Ok(())
+    })
+}
+
+/// Runs each of `count` candidates once to warm up, and then times it `runs` times. Gives the index
+/// of the fastest, and for each candidate its best time or why it cannot run.
+fn race(
+    gpu: &Gpu,
+    count: usize,
+    runs: Whole,
+    run: &mut dyn FnMut(usize) -> Result<()>,
+) -> Result<(usize, Vec<Result<Timing>>)> {
+    gpu.device().with_queue(|queue| queue.check_not_recording("tuning"))?;
+    let mut timings: Vec<Result<Timing>> = Vec::new();
+    for index in 0..count {
+        timings.push(match run(index) {
+            Ok(()) => Ok(NOT_YET_TIMED),
+            // A candidate may be more than the device can give. Anything else is a mistake.
+            Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::Compile) => {
+                Err(error)
+            }
+            Err(error) => return Err(error),
+        });
+    }
+    // Round by round, so that a clock that speeds up or throttles favours no candidate.
+    for _ in 0..runs {
+        for (index, best) in timings.iter_mut().enumerate() {
+            if let Ok(best) = best {
+                *best = std::cmp::min_by_key(*best, gpu.time(|| run(index))?, |one| one.elapsed);
+            }
+        }
+    }
+    let timed = timings.iter().enumerate();
+    let timed = timed.filter_map(|(index, timing)| Some((index, timing.as_ref().ok()?)));
+    // Times by two clocks do not compare, but each has a wall time.
+    let is_by_gpu = timed.clone().all(|(_, timing)| timing.clock == Clock::Gpu);
+    match timed.min_by_key(|(_, timing)| if is_by_gpu { timing.elapsed } else { timing.wall }) {
+        Some((fastest, _)) => Ok((fastest, timings)),
+        None => Err(timings
+            .into_iter()
+            .find_map(Result::err)
+            .unwrap_or_else(|| error!(OutOfRange, "there are no candidates to choose from"))),
     }
 }
 

@@ -38,6 +38,7 @@ pub(crate) struct Backend {
     bits_with_storage: GLbitfield,
     framebuffer: Option<SmallFramebuffer>,
     clock_jumps: u64,
+    barrier_count: u64,
     /// The number of the crate's latest turn, from 1.
     turn: u64,
     is_our_turn: bool,
@@ -64,6 +65,7 @@ impl Backend {
             bits_with_storage: if needs_fetch_bit { GL_TEXTURE_FETCH_BARRIER_BIT } else { 0 },
             framebuffer: None,
             clock_jumps: 0,
+            barrier_count: 0,
             turn: 0,
             is_our_turn: false,
             owner,
@@ -158,9 +160,15 @@ impl Backend {
         }
         // SAFETY: the call takes no pointer.
         unsafe { glMemoryBarrier(bits) };
+        self.barrier_count += 1;
         if self.flushes.period == 1 {
             self.flush();
         }
+    }
+
+    /// How many barriers have been issued.
+    pub(super) fn barrier_count(&self) -> u64 {
+        self.barrier_count
     }
 
     /// Issues the barrier for the command whose uses the tracker has just been told.

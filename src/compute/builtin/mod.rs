@@ -25,7 +25,7 @@ impl Builtins {
     }
 
     /// The most bytes that one dispatch works on, which bounds the scratch memory.
-    fn band_len(backend: &Backend) -> usize {
+    pub(super) fn band_len(backend: &Backend) -> usize {
         backend.info().limits.max_storage_block_size.min(8 << 20) as usize
     }
 

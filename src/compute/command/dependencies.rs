@@ -82,6 +82,10 @@ fn effects(command: Command<'_>) -> Vec<(Contents<'_>, Effect)> {
         Command::Transfer(Transfer::BufferToImage { from, to }) => {
             vec![(Contents::of_buffer(from), Effect::Read), image_effect(to)]
         }
+        Command::Transfer(Transfer::FillBuffer { to, .. }) => {
+            vec![(Contents::of_buffer(to), Effect::Replace)]
+        }
+        Command::Transfer(Transfer::FillImage { to, .. }) => vec![image_effect(to)],
         Command::Upload(Upload::ToBuffer { to, .. }) => {
             vec![(Contents::of_buffer(to), Effect::Replace)]
         }

@@ -4,6 +4,7 @@
 
 mod dependencies;
 mod dispatch;
+mod fill;
 mod indirect;
 mod ring;
 mod transfer;
@@ -27,7 +28,7 @@ use upload::UploadBuffer;
 pub(super) enum Command<'a> {
     /// Runs a kernel.
     Dispatch(&'a Dispatch),
-    /// Copies from one resource to another, on the GPU.
+    /// Copies from one resource to another, or fills one.
     Transfer(&'a Transfer),
     /// Copies from CPU memory to a resource.
     Upload(&'a Upload<'a>),
@@ -47,7 +48,7 @@ impl Executor {
     pub(super) fn execute(&mut self, backend: &mut Backend, command: Command<'_>) -> Result<()> {
         match command {
             Command::Dispatch(dispatch) => self.dispatch(backend, dispatch)?,
-            Command::Transfer(transfer) => transfer.send(backend)?,
+            Command::Transfer(transfer) => transfer.send(backend, &mut self.upload_buffer)?,
             Command::Upload(upload) => upload.send(backend, &mut self.upload_buffer)?,
         }
         if self.indirect.has_doubts() {

@@ -1,7 +1,9 @@
-//! Copies from one resource to another, on the GPU.
+//! Copies from one resource to another on the GPU, and fills.
 
+use super::fill::{fill_buffer, fill_image};
+use super::upload::{BAND_LEN, UploadBuffer};
 use crate::compute::backend::{Backend, BufferTarget};
-use crate::compute::resource::{BufferView, ImageView};
+use crate::compute::resource::{BufferView, ImageView, Rows};
 use crate::compute::track::Usage;
 use crate::error::{Result, ensure};
 use crate::sys::gl::*;
@@ -9,10 +11,24 @@ use crate::sys::gl::*;
 #[derive(Clone)]
 pub(crate) enum Transfer {
     /// The two views are equally long, and do not overlap.
-    BufferToBuffer { from: BufferView, to: BufferView },
+    BufferToBuffer {
+        from: BufferView,
+        to: BufferView,
+    },
     /// The buffer has exactly the image's pixels, with nothing between the rows.
-    #[expect(dead_code)]
-    BufferToImage { from: BufferView, to: ImageView },
+    BufferToImage {
+        from: BufferView,
+        to: ImageView,
+    },
+    /// The view is a whole number of elements.
+    FillBuffer {
+        element: Box<[u8]>,
+        to: BufferView,
+    },
+    FillImage {
+        pixel: Box<[u8]>,
+        to: ImageView,
+    },
 }
 
 impl Transfer {
@@ -30,11 +46,18 @@ impl Transfer {
         Ok(Self::BufferToBuffer { from, to })
     }
 
-    pub(super) fn send(&self, backend: &mut Backend) -> Result<()> {
+    pub(super) fn send(&self, backend: &mut Backend, fresh: &mut UploadBuffer) -> Result<()> {
         backend.check_dispatches()?;
         match self {
             Self::BufferToBuffer { from, to } => copy_to_buffer(backend, from, to),
-            Self::BufferToImage { from, to } => copy_to_image(backend, from, to, 0),
+            Self::BufferToImage { from, to } => {
+                Rows::tight(to)?.bands(to, BAND_LEN).try_for_each(|band| {
+                    let from = from.part(band.bytes.start, band.bytes.len());
+                    copy_to_image(backend, &from, &band.view, 0)
+                })
+            }
+            Self::FillBuffer { element, to } => fill_buffer(backend, fresh, element, to),
+            Self::FillImage { pixel, to } => fill_image(backend, fresh, pixel, to),
         }
     }
 }

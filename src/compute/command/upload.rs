@@ -12,7 +12,7 @@ use crate::sys::gl::*;
 
 /// The most bytes in fresh storage, or in one texture call, at a time. Drivers work out a row's
 /// address in 32 bits, so rows that lie gigabytes apart must not share a call.
-const BAND_LEN: usize = 8 << 20;
+pub(crate) const BAND_LEN: usize = 8 << 20;
 
 pub(crate) enum Upload<'a> {
     /// The view is as long as the data.

@@ -1,7 +1,7 @@
-//! Makes buffers, and moves data into, out of and between them.
+//! Makes buffers, and moves data between them and the CPU.
 
 use super::Gpu;
-use crate::compute::command::{Command, Transfer, Upload};
+use crate::compute::command::{Command, Upload};
 use crate::compute::resource::{Buffer, BufferView, byte_size};
 use crate::error::{Result, error};
 use crate::types::{Count, Element, bytes_of};
@@ -95,23 +95,7 @@ impl Gpu {
         self.device().submit(Command::Upload(&upload))
     }
 
-    /// Copies all of `from` to the start of `to`, on the GPU.
-    ///
-    /// # Errors
-    /// When `from` is longer than `to`, or overlaps it.
-    pub fn copy<T: Element>(
-        &self,
-        from: impl AsRef<Buffer<T>>,
-        to: impl AsRef<Buffer<T>>,
-    ) -> Result<()> {
-        let (from, to) = (from.as_ref(), to.as_ref());
-        self.check_room(to, from.len())?;
-        from.view.check(self.device().owner())?;
-        let transfer = Transfer::between_buffers(&from.view, &to.view)?;
-        self.device().submit(Command::Transfer(&transfer))
-    }
-
-    fn check_room<T: Element>(&self, buffer: &Buffer<T>, len: usize) -> Result<()> {
+    pub(super) fn check_room<T: Element>(&self, buffer: &Buffer<T>, len: usize) -> Result<()> {
         buffer.view.check(self.device().owner())?;
         let room = buffer.len();
         let too_long = || error!(OutOfRange, "cannot write {len} elements to a buffer of {room}");

@@ -2,11 +2,14 @@
 
 use super::Device;
 use crate::compute::backend::{Backend, ObjectOwner};
+use crate::compute::inspect::Inspector;
 use crate::compute::kernel::{ProgramCache, Store};
 use crate::compute::queue::Queue;
 use crate::context::{Adapter, Context, ContextBuilder};
 use crate::error::Result;
 use crate::info::{Limits, Workaround};
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 /// Describes a [`Device`].
@@ -21,6 +24,20 @@ use std::sync::Arc;
 pub struct DeviceBuilder {
     context: ContextBuilder,
     cache: Option<Arc<dyn Store>>,
+    inspector: Option<SharedInspector>,
+}
+
+#[derive(Clone)]
+struct SharedInspector(Arc<dyn Inspector>);
+
+// An inspector is `Sync`, so it already guards its state against a panic on another thread.
+impl RefUnwindSafe for SharedInspector {}
+impl UnwindSafe for SharedInspector {}
+
+impl fmt::Debug for SharedInspector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Inspector")
+    }
 }
 
 impl DeviceBuilder {
@@ -79,6 +96,12 @@ impl DeviceBuilder {
         Self { cache: Some(Arc::new(cache.clone())), ..self }
     }
 
+    /// Shows each launch to `inspector` before the driver sees it, in place of any earlier inspector.
+    /// The `Checker` of `gles-compute-check` is one.
+    pub fn inspector(self, inspector: impl Inspector) -> Self {
+        Self { inspector: Some(SharedInspector(Arc::new(inspector))), ..self }
+    }
+
     /// Makes a device with a context of its own, leaving the thread's as it was.
     ///
     /// # Errors
@@ -121,7 +144,8 @@ impl DeviceBuilder {
     fn start(&self, context: Context) -> Result<Device> {
         let debug = self.context.wants_debug();
         let backend = Backend::new(ObjectOwner::new(context), debug);
-        let device = Device::from_queue(Queue::new(backend, self.cache.clone()), debug);
+        let inspector = self.inspector.clone().map(|shared| shared.0);
+        let device = Device::from_queue(Queue::new(backend, self.cache.clone(), inspector), debug);
         device.with_backend(|backend| backend.start(debug))?;
         Ok(device)
     }

@@ -10,6 +10,7 @@ impl Gpu {
     /// Marks the work so far, and flushes it, so that the mark will be reached.
     pub fn fence(&self) -> Result<Fence> {
         self.device().borrow_queue(|queue| {
+            queue.check_not_recording("a fence")?;
             queue.backend.enter()?;
             // A context that waits for the fence cannot issue this context's barriers.
             queue.backend.publish_writes();
@@ -43,7 +44,9 @@ impl Gpu {
     /// # Safety
     /// `sync` is a live fence of this device's share group, and its context has been flushed.
     pub unsafe fn wait_on_gpu_raw(&self, sync: GLsync) -> Result<()> {
-        self.device().with_backend(|backend| {
+        self.device().with_queue(|queue| {
+            queue.check_not_recording("waiting for a fence")?;
+            let backend = &mut queue.backend;
             // SAFETY: the caller vouches for the fence.
             unsafe { glWaitSync(sync, 0, GL_TIMEOUT_IGNORED) };
             backend.check("glWaitSync")?;

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::wrap::active::{self, Active};
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// A locked [`Device`]: its context is current on this thread, and all compute work goes through
 /// it. When the thread's last guard drops, what was current before is current again.
@@ -75,12 +76,29 @@ impl Gpu {
                 }
             }
         }
-        self.device.with_backend(|backend| {
-            backend.end_turn()?;
+        self.device.with_queue(|queue| {
+            queue.check_not_recording("raw GL")?;
+            queue.backend.end_turn()?;
             let closed = CloseToWrappers(active::get());
             active::set(Active { open_to_wrappers: true, ..closed.0 });
             Ok(work())
         })
+    }
+
+    /// Gives one of the queue's lists an empty `Vec` while `work` runs, and returns what was put in
+    /// it. The list gets its former value back, even if `work` fails or panics.
+    pub(in crate::compute) fn collect<T>(
+        &self,
+        list: fn(&mut Queue) -> &mut Option<Vec<T>>,
+        work: impl FnOnce() -> Result<()>,
+    ) -> Result<Vec<T>> {
+        let exchange =
+            |new| self.device.borrow_queue(|queue| Ok(std::mem::replace(list(queue), new)));
+        let outer = exchange(Some(Vec::new()))?;
+        let outcome = catch_unwind(AssertUnwindSafe(work));
+        let items = exchange(outer);
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
+        Ok(items?.unwrap_or_default())
     }
 }
 

@@ -4,6 +4,8 @@
 
 mod buffers;
 mod builder;
+mod completion;
+mod copies;
 mod fences;
 mod gpu;
 mod images;
@@ -13,11 +15,16 @@ mod launch;
 mod mapping;
 #[cfg(unix)]
 mod native;
+mod pending;
+mod sequence;
 mod timing;
 
 pub use builder::DeviceBuilder;
 pub use gpu::Gpu;
 pub use launch::Launch;
+pub use pending::Pending;
+pub use sequence::Sequence;
+pub use timing::PendingTiming;
 
 use super::backend::{Backend, ObjectOwner, log_messages};
 use super::command::Command;

@@ -15,6 +15,7 @@ mod shader_params;
 mod tests;
 
 pub use keys::{Key, Resource};
+pub(super) use keys::{KeyRef, ResourceRef};
 
 use super::command::{ArgumentValues, Binding, Dispatch, Grid, Unit};
 use super::kernel::Compiled;
@@ -23,7 +24,7 @@ use crate::error::Result;
 use crate::types::parameter::Value;
 use crate::types::{Element, Whole, Word};
 use arguments::{Arguments, Progress};
-use keys::{ElementType, KeyRef, ResourceRef};
+use keys::ElementType;
 use std::sync::Arc;
 
 /// A dispatch that is still being given its arguments. Only `check` lets it out.

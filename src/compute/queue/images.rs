@@ -1,15 +1,11 @@
 //! The jobs on images that take several commands.
 
 use super::Queue;
-use crate::compute::builtin::ReadBand;
-use crate::compute::command::{Command, Contents, Upload};
+use crate::compute::builtin::{Builtins, ReadBand};
+use crate::compute::command::{Command, Contents, Transfer, Upload};
 use crate::compute::format::FormatInfo;
-use crate::compute::resource::{ImageView, Rows, Shape, Texture};
+use crate::compute::resource::{BufferView, ImageView, Rows, Shape, Texture};
 use crate::error::Result;
-use crate::types::bytes_of;
-
-/// A new image's zeros are sent in bands of about this many bytes.
-const ZERO_BAND_LEN: usize = 256 << 10;
 
 impl Queue {
     /// Makes an image with `data` in its first level, and with zeros wherever there is none.
@@ -26,25 +22,49 @@ impl Queue {
         }
         let view = ImageView::new(Texture::uninitialized(&mut self.backend, format, shape)?);
         for level in 0..view.texture.levels {
-            let to = &view.level(level.into())?;
+            let to = view.level(level.into())?;
             match data.filter(|_| level == 0) {
-                Some(data) => self.upload_tight(data, to)?,
-                None => self.upload_zeros(to)?,
+                Some(data) => {
+                    let upload = Upload::ToImage { data, rows: Rows::tight(&to)?, to: &to };
+                    self.execute(Command::Upload(&upload))?;
+                }
+                None => {
+                    let pixel = vec![0; format.pixel_size()].into();
+                    self.execute(Command::Transfer(&Transfer::FillImage { pixel, to }))?;
+                }
             }
         }
         Ok(view)
     }
 
-    fn upload_tight(&mut self, data: &[u8], to: &ImageView) -> Result<()> {
-        self.execute(Command::Upload(&Upload::ToImage { data, rows: Rows::tight(to)?, to }))
+    /// Copies an image's pixels to the start of a buffer that has room for them.
+    pub(crate) fn copy_image_to_buffer(&mut self, from: &ImageView, to: &BufferView) -> Result<()> {
+        let row_len = Rows::tight(from)?.len;
+        for ReadBand { dispatch, pixels, first_row } in
+            self.builtins.read_image(&mut self.backend, from)?
+        {
+            self.submit(Command::Dispatch(&dispatch))?;
+            let to = to.part(first_row * row_len, pixels.len);
+            self.submit(Command::Transfer(&Transfer::BufferToBuffer { from: pixels, to }))?;
+        }
+        Ok(())
     }
 
-    fn upload_zeros(&mut self, to: &ImageView) -> Result<()> {
-        let rows = Rows::tight(to)?;
-        // Words, since a driver may read channels at their own alignment.
-        let zeros = vec![0u32; ZERO_BAND_LEN.min(rows.count * rows.len).max(rows.len).div_ceil(4)];
-        rows.bands(to, ZERO_BAND_LEN)
-            .try_for_each(|band| self.upload_tight(bytes_of(&zeros), &band.view))
+    /// Copies between two images of one size and format. The pixels pass through a buffer, since
+    /// OpenGL ES 3.1 has no call that copies every format.
+    pub(crate) fn copy_image(&mut self, from: &ImageView, to: &ImageView) -> Result<()> {
+        let (rows, band_len) = (Rows::tight(from)?, Builtins::band_len(&self.backend));
+        for (from, to) in rows.bands(from, band_len).zip(rows.bands(to, band_len)) {
+            // A band of this length is read in one dispatch.
+            for ReadBand { dispatch, pixels, .. } in
+                self.builtins.read_image(&mut self.backend, &from.view)?
+            {
+                self.submit(Command::Dispatch(&dispatch))?;
+                let transfer = Transfer::BufferToImage { from: pixels, to: to.view.clone() };
+                self.submit(Command::Transfer(&transfer))?;
+            }
+        }
+        Ok(())
     }
 
     /// Waits for the work that writes an image, and copies its pixels to `out`.
@@ -57,6 +77,7 @@ impl Queue {
         rows: Rows,
         out: *mut u8,
     ) -> Result<()> {
+        self.check_not_recording("reading an image")?;
         let fresh = self.executor.check_not_stale(&mut self.backend, Contents::of_image(view));
         fresh.map_err(|error| view.blame(error))?;
         self.download(view, &mut |row, bytes| {

@@ -1,13 +1,26 @@
-//! Takes one device's commands, and decides what becomes of each.
+//! Takes one device's commands, and decides what becomes of each: it is recorded, or else it is
+//! inspected, timed and executed.
 
 mod images;
+mod inspection;
+mod reads;
+mod recording;
+mod spans;
+mod swap;
+
+pub(super) use reads::Staging;
+pub(super) use recording::Step;
+pub(super) use spans::{Activity, Span};
+pub(super) use swap::Swap;
 
 use super::backend::Backend;
 use super::builtin::Builtins;
 use super::command::{Command, Contents, Executor};
-use super::kernel::{Compiler, Store};
+use super::inspect::Inspector;
+use super::kernel::{Author, Compiler, Store};
 use super::resource::BufferView;
 use crate::error::Result;
+use reads::StagingPool;
 use std::sync::Arc;
 
 /// The parts of a device. Only the thread that has its context current can borrow them.
@@ -16,32 +29,64 @@ pub(super) struct Queue {
     pub compiler: Arc<Compiler>,
     executor: Executor,
     builtins: Builtins,
+    staging: StagingPool,
+    inspector: Option<Arc<dyn Inspector>>,
+    /// The commands so far, while a sequence is being recorded.
+    pub recording: Option<Vec<Step>>,
+    /// The commands' times so far, while a profile is being taken.
+    pub spans: Option<Vec<Span>>,
 }
 
 impl Queue {
-    pub(super) fn new(backend: Backend, cache: Option<Arc<dyn Store>>) -> Self {
+    pub(super) fn new(
+        backend: Backend,
+        cache: Option<Arc<dyn Store>>,
+        inspector: Option<Arc<dyn Inspector>>,
+    ) -> Self {
         let compiler = Compiler::new(&backend, cache);
-        let builtins = Builtins::new(compiler.clone());
-        Self { backend, compiler, executor: Executor::default(), builtins }
+        Self {
+            builtins: Builtins::new(compiler.clone()),
+            executor: Executor::default(),
+            staging: StagingPool::default(),
+            recording: None,
+            spans: None,
+            backend,
+            compiler,
+            inspector,
+        }
     }
 
     /// Takes a command of the user's.
     pub(super) fn submit(&mut self, command: Command<'_>) -> Result<()> {
+        if let Some(steps) = &mut self.recording {
+            return Step::of(command).map(|step| steps.push(step));
+        }
+        if let (Some(inspector), Command::Dispatch(dispatch)) = (&self.inspector, command)
+            && dispatch.kernel.author == Author::User
+        {
+            return self.inspect(&*inspector.clone(), dispatch);
+        }
         self.execute(command)
     }
 
+    /// Runs a command now.
     fn execute(&mut self, command: Command<'_>) -> Result<()> {
-        self.executor.execute(&mut self.backend, command)
+        match self.spans {
+            None => self.executor.execute(&mut self.backend, command),
+            Some(_) => self.execute_timed(command),
+        }
     }
 
     /// Checks that the user may read a buffer now, and that its contents are not stale.
     pub(super) fn before_reading_buffer(&mut self, view: &BufferView) -> Result<()> {
+        self.check_not_recording("reading or mapping a buffer")?;
         view.check_usable(&self.backend.owner)?;
         let fresh = self.executor.check_not_stale(&mut self.backend, Contents::of_buffer(view));
         fresh.map_err(|error| view.blame(error))
     }
 
     pub(super) fn finish(&mut self) -> Result<()> {
+        self.check_not_recording("waiting for the GPU")?;
         self.backend.publish_writes();
         self.backend.finish()?;
         self.executor.indirect.check_all(&mut self.backend)

@@ -12,6 +12,6 @@ pub use fence::Fence;
 pub use image::{Filter, Image, ImageView, Sampler, Shape, Wrap};
 pub use timer::{Clock, Timing};
 
-pub(super) use buffer::byte_size;
+pub(super) use buffer::{ReadBuffer, byte_size};
 pub(super) use image::{Rows, Samplers, Sampling, Texture, import};
 pub(super) use timer::Stopwatch;

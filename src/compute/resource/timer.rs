@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::info::Workaround;
 use crate::loader::resolves;
 use crate::sys::gl::*;
+use std::fmt;
 use std::time::{Duration, Instant};
 
 /// What measured a [`Timing`].
@@ -15,6 +16,19 @@ pub enum Clock {
     Gpu,
     /// The CPU's clock, from an idle GPU to an idle GPU.
     Wall,
+    /// The CPU's clock, from the start of a span until the program first saw that it was done. That
+    /// is an upper bound: it takes in earlier work that was still queued, and any delay in looking.
+    Observed,
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Gpu => "the GPU's timer",
+            Self::Wall => "the wall clock",
+            Self::Observed => "the wall clock, as an upper bound",
+        })
+    }
 }
 
 /// How long a span of work took.

@@ -2,9 +2,11 @@
 
 mod allocate;
 mod mapping;
+mod read_buffer;
 mod view;
 
 pub(crate) use allocate::byte_size;
+pub(crate) use read_buffer::ReadBuffer;
 pub use view::BufferView;
 
 use crate::error::{Result, ensure};

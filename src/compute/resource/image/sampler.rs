@@ -140,6 +140,26 @@ pub(crate) struct Sampling {
     border: Option<(Scalar, [u32; 4])>,
 }
 
+impl Sampling {
+    /// The filter, wrap mode and border that these parameters stand for.
+    pub(crate) fn as_given(&self) -> (Filter, Wrap, [f64; 4]) {
+        let filter = if self.filters[1] == GL_LINEAR { Filter::Linear } else { Filter::Nearest };
+        let wrap = match self.wrap {
+            GL_CLAMP_TO_BORDER => Wrap::ClampToBorder,
+            GL_REPEAT => Wrap::Repeat,
+            GL_MIRRORED_REPEAT => Wrap::MirroredRepeat,
+            _ => Wrap::ClampToEdge,
+        };
+        let (scalar, words) = self.border.unwrap_or((Scalar::Uint, [0; 4]));
+        let border = words.map(|word| match scalar {
+            Scalar::Int => f64::from(word as i32),
+            Scalar::Uint => f64::from(word),
+            Scalar::Float | Scalar::Bool => f64::from(f32::from_bits(word)),
+        });
+        (filter, wrap, border)
+    }
+}
+
 /// One sampler object for each texture unit that has been used, and its parameters.
 #[derive(Default)]
 pub(crate) struct Samplers(Vec<(u32, Object, Option<Sampling>)>);

@@ -46,7 +46,12 @@ pub struct ImageView {
 
 impl ImageView {
     pub(crate) fn new(texture: Texture) -> Self {
-        let (size, texture) = (texture.size, Arc::new(texture));
+        Self::of(Arc::new(texture))
+    }
+
+    /// All of a texture's first level.
+    pub(crate) fn of(texture: Arc<Texture>) -> Self {
+        let size = texture.size;
         Self {
             texture,
             level: 0,
