@@ -98,7 +98,6 @@ fn random_input(rng: &mut Rng, channels: usize) -> [usize; 4] {
 }
 
 #[test]
-#[ignore = "the core does not yet bind an empty buffer, or one that ends inside a word"]
 fn convolutions_match_the_reference() {
     let (ops, gpu) = ops();
     each_seed(10, |rng| {
@@ -111,7 +110,6 @@ fn convolutions_match_the_reference() {
 }
 
 #[test]
-#[ignore = "the core does not yet bind an empty buffer, or one that ends inside a word"]
 fn depthwise_convolutions_match_the_reference() {
     let (ops, gpu) = ops();
     let mut multipliers = [1, 1, 1, 1, 1, 2].into_iter();
@@ -124,7 +122,6 @@ fn depthwise_convolutions_match_the_reference() {
 }
 
 #[test]
-#[ignore = "the core does not yet bind an empty buffer, or one that ends inside a word"]
 fn one_by_one_convolutions_match_with_four_storage_blocks() {
     let (ops, gpu) = (Kernels::new(portable_device()), portable_device().lock().unwrap());
     let mut rng = Rng::with_seed(0);
@@ -148,7 +145,6 @@ fn every_tile_gives_the_same_bits() {
 }
 
 #[test]
-#[ignore = "the core does not yet bind an empty buffer, or one that ends inside a word"]
 fn empty_convolutions_write_only_their_epilogue() {
     let (ops, gpu) = ops();
     let mut rng = Rng::with_seed(0);

@@ -31,7 +31,6 @@ fn check(ops: &Kernels, make: &mut Maker, batch: usize, [m, k, n]: [usize; 3]) -
 }
 
 #[test]
-#[ignore = "the core does not yet bind an empty buffer, or one that ends inside a word"]
 fn products_match_the_reference() {
     let (ops, gpu) = ops();
     each_seed(16, |rng| {
@@ -64,7 +63,6 @@ fn every_tile_gives_the_same_bits() {
 }
 
 #[test]
-#[ignore = "the core does not yet bind an empty buffer, or one that ends inside a word"]
 fn matrix_vector_products_match_with_every_team() {
     let mut rng = Rng::with_seed(0);
     each_candidate("matvec", |ops, gpu| {
@@ -87,7 +85,6 @@ fn matrix_vector_products_match_with_every_team() {
 }
 
 #[test]
-#[ignore = "the core does not yet bind an empty buffer, or one that ends inside a word"]
 fn empty_products_write_only_their_epilogue() {
     let (ops, gpu) = ops();
     let shapes = [(1, [0, 3, 3]), (1, [3, 3, 0]), (0, [3, 3, 3]), (2, [3, 0, 5]), (1, [1, 0, 4])];

@@ -56,7 +56,6 @@ fn transposes_take_any_rank_and_elements_of_several_words() {
 }
 
 #[test]
-#[ignore = "the core does not yet bind an empty buffer, or one that ends inside a word"]
 fn gathers_copy_rows_and_zero_the_missing() {
     let (ops, gpu) = ops();
     each_seed(10, |rng| {
