@@ -5,6 +5,7 @@
 
 mod image;
 mod memory;
+mod neural;
 mod primitives;
 
 use gles_compute::Result;
@@ -20,4 +21,5 @@ pub const TOURS: &[(&str, Tour)] = &[
     // The order is that of the manual.
     ("primitives", primitives::tour),
     ("image", image::tour),
+    ("neural", neural::tour),
 ];
