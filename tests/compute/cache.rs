@@ -156,7 +156,7 @@ fn a_path_that_cannot_be_a_folder_costs_only_compiles() {
         (0..2).for_each(|_| compute(&gpu, 1));
         assert_counts(&gpu, &cache, [0, 2, 2]);
     }
-    assert_eq!(fs::read(file.path()).unwrap(), []);
+    assert!(fs::read(file.path()).unwrap().is_empty());
 }
 
 /// A folder that a test's child processes share with it.

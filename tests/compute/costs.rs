@@ -57,9 +57,12 @@ fn the_counter_sees_allocations() {
 }
 
 #[test]
-fn a_reused_launch_allocates_nothing_and_a_fresh_one_only_its_two_lists() {
+fn a_reused_launch_allocates_nothing_and_a_fresh_one_only_its_lists() {
     let gpu = gpu();
-    for parameter in ["uniform uint amount;", "layout(std140) uniform P { uint amount; };"] {
+    // The lists are the bindings, the plain uniforms, and the uniform blocks once one is set.
+    for (parameter, lists) in
+        [("uniform uint amount;", 2), ("layout(std140) uniform P { uint amount; };", 3)]
+    {
         let kernel = gpu.kernel(adding(parameter)).unwrap();
         let buffers = [(); 2].map(|()| gpu.zeroed::<u32>(1).unwrap());
         let pair = |step: u32| (&buffers[1 - step as usize % 2], &buffers[step as usize % 2]);
@@ -77,7 +80,7 @@ fn a_reused_launch_allocates_nothing_and_a_fresh_one_only_its_two_lists() {
                 .run(1)
                 .unwrap();
         });
-        assert_eq!((reused, afresh), (0, 2 * (STEPS as usize - 2)), "{parameter}");
+        assert_eq!((reused, afresh), (0, lists * (STEPS as usize - 2)), "{parameter}");
         assert_eq!(gpu.read(&buffers[0]).unwrap(), [2 * SUM]);
     }
 }

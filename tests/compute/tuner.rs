@@ -124,3 +124,25 @@ fn mistakes_are_errors_and_are_not_remembered() {
     assert_error(failed_late, OutOfRange, &["negative"]);
     assert_eq!(tune(&gpu, &fill).0.trials.len(), 2);
 }
+
+#[test]
+fn the_fastest_of_any_candidates_is_chosen_and_remembered() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = gles_compute::ProgramCache::new(folder.path());
+    let gpu = gles_compute::Device::builder().cache(&cache).build().unwrap().lock().unwrap();
+    let values = gpu.zeroed::<u32>(1 << 16).unwrap();
+    let (mut add, mut calls) = (crate::support::adder(&gpu, &values, 1), 0);
+    let mut choose = |label| {
+        Tuner::choose(&gpu, label, &[0, 100, 1], |&launches| {
+            calls += 1;
+            match launches {
+                0 => Err(gles_compute::Error::new(gles_compute::ErrorKind::Limit, "too much")),
+                _ => (0..launches).try_for_each(|_| add.run(values.len())),
+            }
+        })
+    };
+    assert_eq!(["one", "one", "another"].map(|label| choose(label).unwrap()), [2; 3]);
+    assert_eq!(calls, 2 * (1 + 4 + 4));
+    let none = Tuner::choose(&gpu, "", &[0; 0], |_| Ok(()));
+    assert_error(none, gles_compute::ErrorKind::OutOfRange, &["no candidates"]);
+}

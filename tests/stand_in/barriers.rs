@@ -1,9 +1,11 @@
 //! Random work on buffers and images. The stand-in judges its barriers, and the CPU its results.
 
-use crate::devices::adreno;
+use crate::devices::{MALI, adreno};
 use crate::harness::*;
+use crate::support::successor;
 use fastrand::Rng;
 use gles_compute::image::R32ui;
+use gles_compute::sys::gl::{GL_SHADER_STORAGE_BARRIER_BIT, GL_TEXTURE_FETCH_BARRIER_BIT};
 use gles_compute::types::Word;
 use gles_compute::{Buffer, Gpu, Image, Launch, Result, Source};
 
@@ -159,6 +161,17 @@ impl<'a> World<'a> {
         Ok(())
     }
 
+    fn copy(&mut self, from: usize, to: usize) -> Result<()> {
+        use Resource::{Buffer, Image};
+        self.model[to] = self.model[from];
+        match (&self.resources[from], &self.resources[to]) {
+            (Buffer(from), Buffer(to)) => self.gpu.copy(from, to),
+            (Buffer(from), Image(to)) => self.gpu.copy_buffer_to_image(from, to),
+            (Image(from), Buffer(to)) => self.gpu.copy_image_to_buffer(from, to),
+            (Image(from), Image(to)) => self.gpu.copy_image(from, to),
+        }
+    }
+
     fn check(&self, at: usize) -> Result<()> {
         let found = match &self.resources[at] {
             Resource::Buffer(buffer) => self.gpu.read(buffer)?,
@@ -171,7 +184,7 @@ impl<'a> World<'a> {
     fn step(&mut self) -> Result<()> {
         let (any, buffer) = (self.rng.usize(..6), self.pick(false, None));
         let start = self.rng.usize(..LEN);
-        match self.rng.u8(..16) {
+        match self.rng.u8(..20) {
             0 | 1 => {
                 self.model[any] = std::array::from_fn(|_| self.rng.u32(..));
                 match &self.resources[any] {
@@ -190,6 +203,29 @@ impl<'a> World<'a> {
             }
             5 | 6 => self.check(any),
             7 if start < 4 => self.gpu.fence().map(drop),
+            8 => {
+                let value = self.rng.u32(..);
+                self.model[any] = [value; LEN];
+                match &self.resources[any] {
+                    Resource::Buffer(buffer) => self.gpu.fill(buffer, value),
+                    Resource::Image(image) => self.gpu.clear_image(image, &[value]),
+                }
+            }
+            9 => {
+                let is_image = self.rng.bool();
+                let to = self.pick(is_image, Some(any));
+                self.copy(any, to)
+            }
+            10 => {
+                let pending = match &self.resources[any] {
+                    Resource::Buffer(buffer) => self.gpu.start_read(buffer)?,
+                    Resource::Image(image) => self.gpu.start_read_image(image)?,
+                };
+                let expected = self.model[any];
+                self.launch()?;
+                pending.wait().map(|found| assert_eq!(found, expected))
+            }
+            11 => self.gpu.record(|| (0..3).try_for_each(|_| self.launch()))?.run(),
             _ => self.launch(),
         }
     }
@@ -210,4 +246,44 @@ fn random_work_has_every_barrier_and_the_right_results() {
             }
         }
     });
+}
+
+/// The bits of each barrier so far.
+fn barriers() -> Vec<u32> {
+    let calls = stand_in::driver().calls_of("glMemoryBarrier");
+    calls.iter().map(|call| call.args[0] as u32).collect()
+}
+
+#[test]
+fn launches_that_share_only_a_readonly_input_need_no_barrier() {
+    on_stand_in(|| {
+        let gpu = gpu_like("");
+        let input = gpu.buffer(&[1u32]).unwrap();
+        let outputs = [(); 16].map(|()| gpu.zeroed::<u32>(1).unwrap());
+        let mut launch = successor(&gpu, "reader", &input, &outputs[0]);
+        outputs.iter().for_each(|output| launch.bind("To", output).run(1).unwrap());
+        assert_eq!(barriers(), []);
+        // A writer of the input waits for its readers.
+        launch.bind("From", gpu.buffer(&[5u32]).unwrap()).bind("To", &input).run(1).unwrap();
+        assert_eq!(barriers(), [GL_SHADER_STORAGE_BARRIER_BIT]);
+        assert!(outputs.iter().all(|output| gpu.read(output).unwrap() == [2]));
+    });
+}
+
+#[test]
+fn arms_driver_gets_the_texture_fetch_bit_between_two_passes() {
+    const STORAGE: u32 = GL_SHADER_STORAGE_BARRIER_BIT;
+    let panfrost =
+        "GL_VENDOR=Panfrost\nGL_RENDERER=Mali-G52 (Panfrost)\nGL_VERSION=OpenGL ES 3.1 Mesa 25.0.7";
+    for (name, lines, bits) in
+        [("Arm", MALI, STORAGE | GL_TEXTURE_FETCH_BARRIER_BIT), ("Mesa", panfrost, STORAGE)]
+    {
+        case(name, || {
+            let gpu = gpu_like(lines);
+            let [first, second, third] = [(); 3].map(|()| gpu.zeroed::<u32>(1).unwrap());
+            successor(&gpu, "first", &first, &second).run(1).unwrap();
+            successor(&gpu, "second", &second, &third).run(1).unwrap();
+            assert_eq!(barriers(), [bits]);
+        });
+    }
 }

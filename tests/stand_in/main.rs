@@ -22,6 +22,7 @@ mod images;
 mod limits;
 mod loading;
 mod memory;
+mod pending;
 mod profiles;
 mod shader_text;
 mod strictness;

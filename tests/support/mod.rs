@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, reason = "each test program uses a part")]
 
 mod child;
+mod executor;
 #[cfg(unix)]
 mod fork;
 mod fuzz;
@@ -12,12 +13,13 @@ mod probe;
 pub mod shaders;
 
 pub use child::{Child, child};
+pub use executor::block_on;
 #[cfg(unix)]
 pub use fork::in_fork;
 pub use fuzz::{each_seed, fuzz};
 use gles_compute::{Error, ErrorKind, Result};
 pub use logger::record_log;
-pub use probe::{ADD, Probe, adder, assert_computes, probe};
+pub use probe::{ADD, NEXT, Probe, adder, assert_computes, probe, successor};
 
 /// Unwraps what needs a driver. Tests never skip: without one, they fail with this advice.
 #[track_caller]

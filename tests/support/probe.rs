@@ -63,3 +63,20 @@ pub fn assert_computes(gpu: &Gpu) {
     adder(gpu, &values, 10).run(2).unwrap();
     assert_eq!(gpu.read(&values).unwrap(), [11, 12]);
 }
+
+/// `to[i] = from[i] + 1`, in groups of 64.
+pub const NEXT: &str = "
+    layout(local_size_x = 64) in;
+    layout(std430, binding = 0) readonly buffer From { uint from[]; };
+    layout(std430, binding = 1) writeonly buffer To { uint to[]; };
+    void main() {
+        uint i = gl_GlobalInvocationID.x;
+        if (i < uint(to.length())) to[i] = from[i] + 1u;
+    }";
+
+/// A launch of [`NEXT`] under this name, ready to run.
+pub fn successor(gpu: &Gpu, name: &str, from: &Buffer<u32>, to: &Buffer<u32>) -> Launch {
+    let mut launch = gpu.launch(&gpu.kernel(gles_compute::Source::new(NEXT).name(name)).unwrap());
+    launch.bind("From", from).bind("To", to);
+    launch
+}

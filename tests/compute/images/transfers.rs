@@ -154,7 +154,7 @@ fn an_empty_region_moves_nothing() {
     for empty in [image.region([2, 0], [0, 1]), image.region([0, 1], [2, 0])] {
         gpu.write_image(&empty, &[]).unwrap();
         gpu.write_image_rows(&empty, &[], 4).unwrap();
-        assert_eq!(gpu.read_image(&empty).unwrap(), []);
+        assert!(gpu.read_image(&empty).unwrap().is_empty());
     }
     assert_eq!(gpu.read_image(&image).unwrap(), [1, 2]);
 }
