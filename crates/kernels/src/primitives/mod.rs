@@ -19,12 +19,3 @@ pub use number::Number;
 pub(crate) use {
     compact::COMPACT, histogram::HISTOGRAM, map::MAP, reduce::REDUCE, scan::SCAN, sort::SORT,
 };
-
-pub(crate) trait Fill {
-    fn fill(&self, buffer: &gles_compute::Buffer<u32>, value: u32) -> gles_compute::Result<()>;
-}
-impl Fill for gles_compute::Gpu {
-    fn fill(&self, buffer: &gles_compute::Buffer<u32>, value: u32) -> gles_compute::Result<()> {
-        self.write(buffer, &vec![value; buffer.len()])
-    }
-}

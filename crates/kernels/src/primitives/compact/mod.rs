@@ -1,7 +1,6 @@
 //! Compaction. One launch marks and counts what each group keeps, a scan of the counts gives each
 //! group its place, and another launch moves the elements.
 
-use super::Fill;
 use super::scan::Scan;
 use super::tiles::{self, group_count, sizes};
 use super::{Expression, Number};

@@ -1,6 +1,5 @@
 //! Histograms with bins of equal width.
 
-use super::Fill;
 use super::number::{Kind, Number, Order};
 use super::tiles::{self, group_count, sizes};
 use crate::Kernels;

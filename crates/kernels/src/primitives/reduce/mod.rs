@@ -1,7 +1,6 @@
 //! Sum, minimum and maximum. Each group reduces its part to one number, and further launches
 //! reduce those until one is left.
 
-use super::Fill;
 use super::number::{Kind, Number, Order};
 use super::tiles::{self, group_count, sizes};
 use crate::operation::{BindSlice, Operation};

@@ -1,7 +1,6 @@
 //! Top-k by radix selection. Four histograms find the k-th best score a byte at a time, the scores
 //! that reach it are gathered in order, and only those are sorted.
 
-use super::Fill;
 use super::histogram::HISTOGRAM;
 use super::number::{Number, Order};
 use super::scan::Scan;
