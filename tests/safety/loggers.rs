@@ -2,7 +2,7 @@
 
 use crate::support::{adder, assert_computes, assert_error, child, record_log, with_driver};
 use crate::{device, is_free};
-use gles_compute::{Device, ErrorKind, Gpu, gl};
+use gles_compute::{Device, ErrorKind, Gpu, Source, gl};
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
@@ -26,6 +26,18 @@ fn only_a_debug_device_sends_the_drivers_messages_to_the_log() {
         assert_eq!(about_it(), [""; 0]);
         provoke(&TALKATIVE.lock().unwrap());
         assert!(about_it()[0].starts_with("ERROR: "));
+    });
+}
+
+#[test]
+fn a_debug_device_names_each_kernel_that_it_builds() {
+    child("log").run(|| {
+        let take = record_log(|| ());
+        let source = Source::new("layout(local_size_x = 1) in; void main() {}").name("idle");
+        device().lock().unwrap().kernel(source.clone()).unwrap();
+        TALKATIVE.lock().unwrap().kernel(source).unwrap();
+        let about_it = Vec::from_iter(take().into_iter().filter(|line| line.contains("idle")));
+        assert_eq!(about_it, ["DEBUG: built kernel idle"]);
     });
 }
 

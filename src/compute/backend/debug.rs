@@ -36,6 +36,11 @@ unsafe extern "system" fn receive(
     }
 }
 
+/// Queues a line of the crate's own, which says what the driver's messages before it were about.
+pub(crate) fn add_message(message: String) {
+    lock(&QUEUE).push((Level::Debug, message));
+}
+
 /// Asks the active context for all its messages, if it can give them.
 pub(super) fn listen(info: &DeviceInfo) {
     macro_rules! through {

@@ -9,7 +9,7 @@ mod object;
 mod targets;
 
 pub(super) use bindings::ImageAccess;
-pub(super) use debug::log_messages;
+pub(super) use debug::{add_message, log_messages};
 pub(super) use object::{Object, ObjectKind, ObjectOwner};
 pub(super) use targets::{BufferTarget, IndexedTarget};
 

@@ -1,6 +1,7 @@
 //! Builds kernels.
 
 use super::Gpu;
+use crate::compute::backend::add_message;
 use crate::compute::kernel::{Author, Kernel};
 use crate::error::Result;
 use crate::source::Source;
@@ -14,9 +15,13 @@ impl Gpu {
     /// [driver's log](Error::driver_log).
     pub fn kernel(&self, source: impl Into<Source>) -> Result<Kernel> {
         let source = source.into();
-        self.device()
-            .with_queue(|queue| queue.compiler.build(&mut queue.backend, source, Author::User))
-            .map(Kernel)
+        self.device().with_queue(|queue| {
+            let kernel = Kernel(queue.compiler.build(&mut queue.backend, source, Author::User)?);
+            if self.device().0.debug {
+                add_message(format!("built kernel {}", kernel.name()));
+            }
+            Ok(kernel)
+        })
     }
 
     /// Makes a kernel of a linked program, and owns the program from then on, even on failure.
