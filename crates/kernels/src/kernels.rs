@@ -3,7 +3,7 @@
 use crate::Sizes;
 use crate::variant::VariantKey;
 use gles_compute::{Buffer, Device, Kernel};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -28,6 +28,8 @@ pub(crate) struct Kept {
     pub scratch: Vec<Buffer<u32>>,
     /// The sizes that replace the defaults, by the name of the tunable.
     pub sizes: HashMap<&'static str, Sizes>,
+    /// The tunables that operations have asked for, which shows the tuner what its work depends on.
+    pub tunables_used: HashSet<&'static str>,
 }
 
 impl Kernels {

@@ -110,6 +110,7 @@ impl Operation<'_> {
 
     /// The group and tile sizes in force: those that were tuned or set, or else this GPU's default.
     pub fn sizes(&self, tunable: &Tunable) -> Sizes {
+        self.kernels.kept().tunables_used.insert(tunable.name);
         self.kernels.sizes_of(tunable)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::Kernels;
 use gles_compute::info::{DeviceInfo, Limits};
-use gles_compute::{Error, ErrorKind, Gpu, Result};
+use gles_compute::{Error, ErrorKind, Gpu, Result, Tuner};
 use std::fmt;
 
 /// Every set of kernels whose sizes can be chosen.
@@ -108,6 +108,72 @@ impl Kernels {
         }
         self.kept().sizes.insert(tunable(name)?.name, sizes);
         Ok(())
+    }
+
+    /// Times each of the [candidates](Self::candidates) of the [tunable](Self::tunables) `name` on
+    /// typical work, and uses the fastest from then on.
+    ///
+    /// This takes seconds. With a [`ProgramCache`](gles_compute::ProgramCache) on the device, the
+    /// choice is remembered for the driver, and the same call at the next start runs nothing. Tune
+    /// before recording, since a sequence keeps the sizes that it was recorded with.
+    pub fn tune(&self, name: &str) -> Result<Sizes> {
+        let (make_workload, gpu) = (tunable(name)?.workload, self.device().lock()?);
+        // The losers' kernels and the workload's scratch memory are dropped with this.
+        let trial = Self::new(self.device());
+        trial.kept().sizes = self.kept().sizes.clone();
+        let mut workload = None;
+        let fastest = trial.choose(name, "typical work", &mut || match &mut workload {
+            Some(workload) => Workload::as_ref(workload)(&trial),
+            unmade => unmade.insert(make_workload(&gpu)?)(&trial),
+        })?;
+        self.set_sizes(name, fastest).map(|()| fastest)
+    }
+
+    /// Like [`tune`](Self::tune), timing your own `work`, which **runs many times**. The cache keeps
+    /// one choice for each `label`.
+    ///
+    /// # Errors
+    /// The error of `work`. It is also an error if `work` calls no operation of `self` that has this
+    /// tunable, as when it only replays a sequence. The sizes are then as they were.
+    pub fn tune_on(
+        &self,
+        name: &str,
+        label: &str,
+        mut work: impl FnMut() -> Result<()>,
+    ) -> Result<Sizes> {
+        // With the lock held, no other thread's operation gets the sizes that are on trial.
+        let _gpu = self.device().lock()?;
+        let before = self.sizes(name)?;
+        let fastest = self.choose(name, &format!("the user's work: {label}"), &mut work);
+        self.set_sizes(name, *fastest.as_ref().unwrap_or(&before))?;
+        fastest
+    }
+
+    /// Gives the fastest candidate, and may leave any of them in force.
+    fn choose(
+        &self,
+        name: &str,
+        label: &str,
+        work: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Sizes> {
+        let (candidates, gpu) = (self.candidates(name)?, self.device().lock()?);
+        // Another version has other kernels, which may favour other sizes.
+        let label =
+            format!("{} {} {name}, {label}", env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+        let fastest = Tuner::choose(&gpu, &label, &candidates, |sizes| {
+            self.set_sizes(name, *sizes)?;
+            self.kept().tunables_used.clear();
+            work()?;
+            if self.kept().tunables_used.contains(name) {
+                return Ok(());
+            }
+            let message = format!(
+                "the work calls no operation that uses the sizes of {name}, so it cannot tune them; \
+                 a recorded sequence keeps its own sizes"
+            );
+            Err(Error::new(ErrorKind::Mismatch, message))
+        })?;
+        Ok(candidates[fastest])
     }
 
     pub(crate) fn sizes_of(&self, tunable: &Tunable) -> Sizes {

@@ -5,3 +5,4 @@ mod includes;
 mod neural;
 mod primitives;
 mod support;
+mod tuning;
