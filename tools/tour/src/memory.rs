@@ -6,50 +6,69 @@ use gles_compute::{Buffer, Gpu, Image, Result};
 use std::cell::RefCell;
 use std::fmt;
 
-type Reader = Box<dyn Fn(&Gpu) -> Result<Vec<u8>>>;
+type OnGpu<T> = Box<dyn Fn(&Gpu) -> Result<T>>;
+
+/// One buffer or image.
+struct Kept {
+    read: OnGpu<Vec<u8>>,
+    restore: OnGpu<()>,
+}
 
 /// Makes buffers and images as [`Gpu`] does, and keeps them so that two tours can be compared.
 pub struct Memory<'a> {
     gpu: &'a Gpu,
-    readers: RefCell<Vec<Reader>>,
+    kept: RefCell<Vec<Kept>>,
 }
 
 impl<'a> Memory<'a> {
     pub fn new(gpu: &'a Gpu) -> Self {
-        Self { gpu, readers: RefCell::default() }
+        Self { gpu, kept: RefCell::default() }
     }
 
     pub fn buffer<T: Element>(&self, data: &[T]) -> Result<Buffer<T>> {
-        self.keep_buffer(self.gpu.buffer(data)?)
+        let buffer = self.gpu.buffer(data)?;
+        let (bytes, kept, data) = (buffer.cast::<u8>()?, buffer.clone(), data.to_vec());
+        self.kept.borrow_mut().push(Kept {
+            read: Box::new(move |gpu| gpu.read(&bytes)),
+            restore: Box::new(move |gpu| gpu.write(&kept, &data)),
+        });
+        Ok(buffer)
     }
 
     pub fn zeroed<T: Element>(&self, len: usize) -> Result<Buffer<T>> {
-        self.keep_buffer(self.gpu.zeroed(len)?)
+        self.buffer(&vec![0u8; len * size_of::<T>()])?.cast()
     }
 
     pub fn image<F: Format>(&self, size: [u32; 2], data: &[F::Channel]) -> Result<Image<F>> {
-        Ok(self.keep_image(self.gpu.image(size, data)?))
+        let (image, data) = (self.gpu.image(size, data)?, data.to_vec());
+        Ok(self.keep_image(image, move |_| Ok(data.clone())))
     }
 
     pub fn zeroed_image<F: Format>(&self, size: [u32; 2]) -> Result<Image<F>> {
-        Ok(self.keep_image(self.gpu.zeroed_image(size)?))
+        let zeros = move |gpu: &Gpu| gpu.read_image(gpu.zeroed_image::<F>(size)?);
+        Ok(self.keep_image(self.gpu.zeroed_image(size)?, zeros))
     }
 
     /// The bytes of each buffer and image, in the order that they were made.
     pub fn contents(&self) -> Result<Vec<Vec<u8>>> {
-        self.readers.borrow().iter().map(|read| read(self.gpu)).collect()
+        self.kept.borrow().iter().map(|kept| (kept.read)(self.gpu)).collect()
     }
 
-    fn keep_buffer<T: Element>(&self, buffer: Buffer<T>) -> Result<Buffer<T>> {
-        let bytes = buffer.cast::<u8>()?;
-        self.readers.borrow_mut().push(Box::new(move |gpu| gpu.read(&bytes)));
-        Ok(buffer)
+    /// Gives each buffer and image the contents that it was made with.
+    pub fn restore(&self) -> Result<()> {
+        self.kept.borrow().iter().try_for_each(|kept| (kept.restore)(self.gpu))
     }
 
-    fn keep_image<F: Format>(&self, image: Image<F>) -> Image<F> {
-        let kept = image.clone();
-        let read = move |gpu: &Gpu| gpu.read(gpu.buffer(&gpu.read_image(&kept)?)?.cast::<u8>()?);
-        self.readers.borrow_mut().push(Box::new(read));
+    fn keep_image<F: Format>(
+        &self,
+        image: Image<F>,
+        first_contents: impl Fn(&Gpu) -> Result<Vec<F::Channel>> + 'static,
+    ) -> Image<F> {
+        let (read, restored) = (image.clone(), image.clone());
+        self.kept.borrow_mut().push(Kept {
+            read: Box::new(move |gpu| gpu.read(gpu.buffer(&gpu.read_image(&read)?)?.cast::<u8>()?)),
+            restore: Box::new(move |gpu| gpu.write_image(&restored, &first_contents(gpu)?)),
+        });
         image
     }
 }
