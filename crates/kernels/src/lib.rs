@@ -3,7 +3,6 @@
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
-#![allow(dead_code, unused_imports, unused_macros, reason = "until the operations use every part")]
 
 // What every operation is built from.
 mod includes;
@@ -21,3 +20,7 @@ pub use includes::with_includes;
 pub use kernels::Kernels;
 pub use primitives::{Expression, Number};
 pub use tuning::Sizes;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
