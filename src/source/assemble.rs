@@ -1,7 +1,8 @@
 //! Writes the text that one driver receives.
 
 use super::Expanded;
-use super::scan::{directive, pieces, split_word, tokens};
+use super::fixes::is_rare_opaque_type;
+use super::scan::{directive, pieces, split_word};
 use std::fmt::Write;
 
 /// What varies between drivers, and between the builds of one kernel.
@@ -15,22 +16,54 @@ pub(crate) struct Dialect {
     pub split: bool,
     /// Storage blocks lose their `readonly`.
     pub drop_readonly: bool,
+    /// `.length()` of a run-time-sized array is read from a uniform.
+    pub lengths_as_uniforms: bool,
+    /// `barrier()` gets a `memoryBarrierShared()` in front of it.
+    pub shared_memory_barrier: bool,
+}
+
+impl Dialect {
+    /// OpenGL ES 3.1 with image atomics, and no faults to work around.
+    pub(super) const PORTABLE: Self = Self {
+        es32: false,
+        atomics_extension: true,
+        split: false,
+        drop_readonly: false,
+        lengths_as_uniforms: false,
+        shared_memory_barrier: false,
+    };
 }
 
 /// The `uvec3` uniforms of a split build: first group, first invocation, and groups in the whole.
 pub(crate) const SPLIT_UNIFORMS: [&str; 3] =
     ["glc_first_group", "glc_first_invocation", "glc_group_count"];
 
-const ATOMICS_EXTENSION: &str = "GL_OES_shader_image_atomic";
+pub(super) const ATOMICS_EXTENSION: &str = "GL_OES_shader_image_atomic";
 const EXTERNAL_EXTENSION: &str = "GL_OES_EGL_image_external_essl3";
+
+/// Every kernel gets a default precision for each of these kinds in each of these shapes.
+const COMMON_KINDS: [&str; 6] = ["sampler", "isampler", "usampler", "image", "iimage", "uimage"];
+const COMMON_SHAPES: [&str; 4] = ["2D", "3D", "2DArray", "Cube"];
+
+/// The extension that `line` turns on, if it is such a directive.
+pub(super) fn enabled_extension(line: &str) -> Option<&str> {
+    let (keyword, rest) = directive(line)?;
+    (keyword == "extension" && !rest.ends_with("disable")).then_some(split_word(rest).0)
+}
 
 /// Whether `line` turns on `samplerExternalOES`, if the driver has it.
 fn enables_external(line: &str) -> bool {
-    directive(line).is_some_and(|(keyword, rest)| {
-        keyword == "extension"
-            && split_word(rest).0 == EXTERNAL_EXTENSION
-            && !rest.trim_ascii_end().ends_with("disable")
-    })
+    enabled_extension(line) == Some(EXTERNAL_EXTENSION)
+}
+
+/// Whether a macro of this name would change the prelude.
+pub(super) fn is_prelude_word(word: &str) -> bool {
+    matches!(word, "precision" | "highp" | "float" | "int" | "uniform" | "uvec3")
+        || word == "samplerExternalOES"
+        || is_rare_opaque_type(word)
+        || COMMON_KINDS
+            .iter()
+            .any(|kind| word.strip_prefix(kind).is_some_and(|shape| COMMON_SHAPES.contains(&shape)))
 }
 
 /// Whether `word` is an image type such as `uimage2D`.
@@ -42,8 +75,8 @@ fn is_image_type(word: &str) -> bool {
 /// What goes before the first statement. Images have no default precision, and samplers have lowp.
 fn prelude(dialect: Dialect, has_external: bool) -> String {
     let mut text = "precision highp float; precision highp int;".to_owned();
-    for kind in ["sampler", "isampler", "usampler", "image", "iimage", "uimage"] {
-        for shape in ["2D", "3D", "2DArray", "Cube"] {
+    for kind in COMMON_KINDS {
+        for shape in COMMON_SHAPES {
             [" precision highp ", kind, shape, ";"].into_iter().for_each(|part| text += part);
         }
     }
@@ -108,31 +141,33 @@ fn without_readonly(text: &str) -> String {
 
 impl Expanded {
     pub(crate) fn uses_image_atomics(&self) -> bool {
-        let is_atomic = |word: &str| {
-            let operation = word.strip_prefix("imageAtomic").unwrap_or_default();
-            matches!(
-                operation,
-                "Add" | "Min" | "Max" | "And" | "Or" | "Xor" | "Exchange" | "CompSwap"
-            )
-        };
-        // Few lines have a capital A, and looking for one is far cheaper than splitting them.
-        self.lines.iter().any(|(_, line)| line.contains('A') && tokens(line).any(is_atomic))
+        self.uses_image_atomics
+    }
+
+    /// Whether this driver has image atomics only as part of GLSL ES 3.20.
+    fn gets_atomics_by_version(&self, dialect: Dialect) -> bool {
+        self.uses_image_atomics && dialect.es32 && !dialect.atomics_extension
+    }
+
+    /// The number in the `#version` that the driver gets.
+    pub(super) fn version(&self, dialect: Dialect) -> u32 {
+        if self.needs_es32 || self.gets_atomics_by_version(dialect) { 320 } else { 310 }
     }
 
     pub(crate) fn assemble(&self, dialect: Dialect) -> String {
-        let atomics = self.uses_image_atomics();
-        let atomics_by_version = atomics && dialect.es32 && !dialect.atomics_extension;
-        let version = if self.needs_es32 || atomics_by_version { 320 } else { 310 };
+        let (atomics, version) = (self.uses_image_atomics, self.version(dialect));
+        let atomics_by_version = self.gets_atomics_by_version(dialect);
         let mut out = Writer { text: format!("#version {version} es\n"), next_number: None };
         if atomics && dialect.atomics_extension && version == 310 {
             out.insert(&format!("#extension {ATOMICS_EXTENSION} : enable"));
         }
         // Only the driver knows whether the directive takes effect, so a macro carries the answer.
-        let has_external = self.lines.iter().any(|(_, line)| enables_external(line));
+        let lines = self.changes.lines.as_ref().unwrap_or(&self.lines);
+        let has_external = lines.iter().any(|(_, line)| enables_external(line));
         if has_external {
             out.insert("#define GLC_EXTERNAL");
         }
-        let prelude = prelude(dialect, has_external);
+        let prelude = prelude(dialect, has_external) + &self.changes.prelude;
 
         // The prelude must follow every #extension and precede every statement, so it goes before
         // the first statement of each branch that may hold the first of all, as a one-use macro.
@@ -140,10 +175,12 @@ impl Expanded {
         let mut prelude_is_macro = false;
         let mut file = usize::MAX;
         let mut body = Writer { text: String::new(), next_number: None };
-        for (number, line) in self.lines.iter() {
+        for (number, line) in lines.iter() {
             let depth = has_prelude.len() - 1;
             let (keyword, rest) = directive(line).unwrap_or(("statement", ""));
             match keyword {
+                // The driver's numbers must stay unique. `SourceMap` applies the user's.
+                "line" => continue,
                 "if" | "ifdef" | "ifndef" => has_prelude.push(has_prelude[depth]),
                 "else" | "elif" if depth > 0 => has_prelude[depth] = has_prelude[depth - 1],
                 "endif" if depth > 0 => _ = has_prelude.pop(),

@@ -85,7 +85,7 @@ impl Source {
     /// # Errors
     /// When a define or an include is wrong, or the text is past a limit.
     pub fn to_glsl(&self) -> Result<String> {
-        Ok(Expanded::new(self)?.assemble(Dialect { atomics_extension: true, ..Dialect::default() }))
+        Ok(Expanded::portable(self)?.assemble(Dialect::PORTABLE))
     }
 
     /// Leads from the line numbers that a compiler reports for [`to_glsl`](Self::to_glsl)'s text
@@ -94,7 +94,7 @@ impl Source {
     /// # Errors
     /// As for [`to_glsl`](Self::to_glsl).
     pub fn map(&self) -> Result<SourceMap> {
-        Ok(Expanded::new(self)?.map)
+        Ok(Expanded::portable(self)?.map)
     }
 }
 

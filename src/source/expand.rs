@@ -3,21 +3,24 @@
 //! Each file has its own span of line numbers, the main file's from 1. One number then names both
 //! file and line, whatever a driver does with source-string numbers.
 
+use super::lex::tokens;
 use super::map::{File, SourceMap};
-use super::scan::{Lines, directive, normalise, scan, split_word, tokens};
+use super::prepare::Changes;
+use super::scan::{Lines, directive, normalise, scan, split_word};
 use super::{MAX_BYTES, MAX_NESTING, Source, define};
 use crate::error::{Error, Result, ensure, error};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// A kernel's whole text, without comments, includes and `#version`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Expanded {
     pub(super) map: SourceMap,
-    pub(super) lines: Lines,
-    /// How many of the first lines come from `Source::define`.
-    pub(super) defines: usize,
+    pub(super) lines: Arc<Lines>,
+    pub(super) changes: Changes,
+    pub(super) uses_image_atomics: bool,
     /// Whether the text asks for GLSL ES 3.20.
     pub(crate) needs_es32: bool,
 }
@@ -42,6 +45,7 @@ enum Guard {
 struct Expander<'a> {
     source: &'a Source,
     out: Expanded,
+    lines: Lines,
     units: Vec<Unit>,
     next_line: u32,
     bytes: usize,
@@ -82,6 +86,16 @@ fn guard_macro(lines: &Lines) -> Option<&str> {
         }
     }
     directives.next().is_none().then_some(name)
+}
+
+fn uses_image_atomics(lines: &Lines) -> bool {
+    let is_atomic = |word: &str| {
+        let operation = word.strip_prefix("imageAtomic").unwrap_or_default();
+        matches!(operation, "Add" | "Min" | "Max" | "And" | "Or" | "Xor" | "Exchange" | "CompSwap")
+    };
+    let is_renumbering = |line| matches!(directive(line), Some(("line", _)));
+    let mut candidates = lines.iter().filter(|(_, line)| line.contains("imageAtomic"));
+    candidates.any(|(_, line)| !is_renumbering(line) && tokens(line).any(is_atomic))
 }
 
 impl Expander<'_> {
@@ -153,7 +167,7 @@ impl Expander<'_> {
         if self.branches.len() == 1 {
             return Err(self.error_at(number, message));
         }
-        self.out.lines.push(number, &format!("#error {short}"));
+        self.lines.push(number, &format!("#error {short}"));
         Ok(())
     }
 
@@ -250,8 +264,8 @@ impl Expander<'_> {
         let (lines, guard) = (self.units[file].lines.clone(), self.units[file].guard);
         // The driver needs a guard too, for inclusions in branches that may not be taken.
         if guard == Guard::PragmaOnce {
-            self.out.lines.push(first_line, &format!("#ifndef GLC_ONCE_{file}"));
-            self.out.lines.push(first_line, &format!("#define GLC_ONCE_{file}"));
+            self.lines.push(first_line, &format!("#ifndef GLC_ONCE_{file}"));
+            self.lines.push(first_line, &format!("#define GLC_ONCE_{file}"));
         }
         self.open_files.push(file);
         for (index, (number, line)) in lines.iter().enumerate() {
@@ -260,7 +274,9 @@ impl Expander<'_> {
             match directive(line).unwrap_or_default() {
                 ("include", argument) => self.include(file, number, argument)?,
                 ("version", version) => self.version(number, version)?,
-                ("line", _) | ("pragma", "once") => {}
+                ("pragma", "once") => {}
+                // It never reaches the driver, so the file name in it may have any characters.
+                ("line", _) => self.lines.push(number, line),
                 ("extension", name) if split_word(name).0 == "GL_GOOGLE_include_directive" => {}
                 _ if !line.bytes().all(|byte| matches!(byte, b' '..=b'~')) => {
                     let message = "GLSL allows only ASCII outside comments; look for a pasted \
@@ -275,23 +291,24 @@ impl Expander<'_> {
                     if !is_guard {
                         self.track(keyword, rest);
                     }
-                    self.out.lines.push(number, line);
+                    self.lines.push(number, line);
                 }
             }
         }
         self.open_files.pop();
         if guard == Guard::PragmaOnce {
-            self.out.lines.push(first_line, "#endif");
+            self.lines.push(first_line, "#endif");
         }
         Ok(())
     }
 }
 
 impl Expanded {
-    pub(crate) fn new(source: &Source) -> Result<Self> {
+    pub(super) fn new(source: &Source) -> Result<Self> {
         let mut expander = Expander {
             source,
             out: Self::default(),
+            lines: Lines::default(),
             units: Vec::new(),
             next_line: 1,
             bytes: 0,
@@ -319,9 +336,9 @@ impl Expanded {
         let main = expander.add_file(&source.name, &source.text, source.path.clone())?;
         let defines = expander.add_file("Source::define", &defines, None)?;
         expander.expand(defines)?;
-        expander.out.defines = expander.out.lines.len();
         expander.expand(main)?;
-        Ok(expander.out)
+        let uses_image_atomics = uses_image_atomics(&expander.lines);
+        Ok(Self { lines: Arc::new(expander.lines), uses_image_atomics, ..expander.out })
     }
 
     pub(crate) fn name(&self) -> &str {

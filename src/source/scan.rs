@@ -1,4 +1,4 @@
-//! Splits one file into logical lines without comments, and lines into tokens.
+//! Splits one file into logical lines without comments.
 
 use crate::error::{Result, ensure, error};
 
@@ -18,6 +18,22 @@ impl Lines {
             self.text += line;
             self.ends.push((number, self.text.len() as u32));
         }
+    }
+
+    /// Adds a token to the last line if that is code with this number, and otherwise starts a line.
+    pub(super) fn push_token(&mut self, number: u32, token: &str) {
+        let last = self.len().checked_sub(1).map(|index| self.get(index));
+        if !token.is_empty()
+            && last.is_some_and(|last| last.0 == number && !last.1.starts_with('#'))
+        {
+            self.ends.pop();
+            self.text.push(' ');
+        }
+        self.push(number, token);
+    }
+
+    pub(super) fn byte_len(&self) -> usize {
+        self.text.len()
     }
 
     pub(super) fn len(&self) -> usize {
@@ -108,6 +124,16 @@ impl Reader<'_> {
         self.skip_loose_continuations();
     }
 
+    /// A backslash at the end continues the comment, unless it comes straight after a non-ASCII
+    /// character. In Shift JIS, GBK and Big5 that byte, 0x5C, is the second half of a character.
+    fn skip_line_comment(&mut self) {
+        while self.peek().is_some_and(|c| c != '\n') {
+            if self.next().is_some_and(|c| !c.is_ascii()) && self.rest.starts_with("\\\n") {
+                self.rest = &self.rest[1..];
+            }
+        }
+    }
+
     fn skip_block_comment(&mut self) -> Option<()> {
         while !(self.next()? == '*' && self.eat('/')) {}
         Some(())
@@ -137,11 +163,7 @@ pub(super) fn scan(name: &str, text: &str) -> Result<Lines> {
                 line.push(c);
             }
             _ if in_quotes => line.push(c),
-            '/' if reader.eat('/') => {
-                while reader.peek().is_some_and(|c| c != '\n') {
-                    reader.next();
-                }
-            }
+            '/' if reader.eat('/') => reader.skip_line_comment(),
             '/' if reader.eat('*') => {
                 let opened = reader.line;
                 reader.skip_block_comment().ok_or_else(|| {
@@ -199,8 +221,4 @@ pub(super) fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
         (piece, text) = text.split_at(len);
         Some(piece)
     })
-}
-
-pub(crate) fn tokens(text: &str) -> impl Iterator<Item = &str> {
-    pieces(text).filter(|piece| *piece != " ")
 }

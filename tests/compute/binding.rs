@@ -90,27 +90,6 @@ fn an_array_of_blocks_takes_a_buffer_for_each_element() {
 }
 
 #[test]
-fn two_storage_blocks_on_one_binding_clash_but_uniform_blocks_are_moved_apart() {
-    let gpu = gpu();
-    let both = |kind: &str, binding: &str| {
-        format!(
-            "layout(std140{binding}) {kind} A {{ uint a; }}; layout(std140{binding}) {kind} B {{ uint b; }};"
-        )
-    };
-    for (kind, binding, at) in
-        [("buffer", "", 0), ("buffer", ", binding = 1", 1), ("uniform", ", binding = 0", 0)]
-    {
-        let text = both(kind, binding)
-            + "layout(local_size_x = 1) in; layout(binding = 2) buffer C { uint c; };
-               void main() { c = a + b; }";
-        let parts = ["A", "B", &format!("both at binding {at}")];
-        assert_error(gpu.kernel(text), BindingClash, &parts);
-    }
-    let mut apart = probe(&gpu, &both("uniform", ""), &["a", "b"]);
-    assert_eq!(apart.run(|it| it.set("a", 1).set("b", 2)).unwrap(), [1.0, 2.0]);
-}
-
-#[test]
 fn a_kernel_sees_only_its_slice_which_must_be_aligned() {
     let gpu = gpu();
     let values = gpu.zeroed::<u32>(70).unwrap();
@@ -144,24 +123,6 @@ fn a_buffer_shorter_than_its_block_is_refused() {
         let block = format!("layout(std140, binding = 0) {kind} Two {{ uvec4 two[2]; }};");
         let result = probe(&gpu, &block, &["two[1].x"]).run(|it| it.bind("Two", &short));
         assert_error(result, Mismatch, &["Two", "at least 32 bytes", "has 16"]);
-    }
-}
-
-#[test]
-fn an_array_without_a_length_needs_one_element_unless_nothing_runs() {
-    let gpu = gpu();
-    let kernel = gpu.kernel(
-        "layout(local_size_x = 1) in;
-         layout(std430) buffer List { uint count; uint items[]; };
-         void main() { count = uint(items.length()); }",
-    );
-    let (mut launch, list) = (gpu.launch(&kernel.unwrap()), gpu.zeroed::<u32>(2).unwrap());
-    // The second round takes the short road of a block that knows its type.
-    for _ in 0..2 {
-        launch.bind("List", list.slice(..1)).run(0).unwrap();
-        assert_error(launch.run(1), Mismatch, &["List", "empty", "one element"]);
-        launch.bind("List", &list).run(1).unwrap();
-        assert_eq!(gpu.read(&list).unwrap()[0], 1);
     }
 }
 

@@ -81,7 +81,7 @@ fn a_copy_follows_a_kernel_and_may_stay_in_one_buffer_unless_it_overlaps() {
 }
 
 #[test]
-fn an_empty_buffer_does_everything_but_feed_a_running_kernel() {
+fn an_empty_buffer_does_everything_that_a_full_one_does() {
     let gpu = gpu();
     let full = gpu.buffer(&[7u32]).unwrap();
     for empty in [gpu.buffer::<u32>(&[]).unwrap(), gpu.zeroed(0).unwrap(), full.slice(..0)] {
@@ -90,7 +90,7 @@ fn an_empty_buffer_does_everything_but_feed_a_running_kernel() {
         assert_eq!(gpu.map_mut(&empty, |items| items.len()).unwrap(), 0);
         assert_eq!(gpu.read(empty.cast::<Vec3>().unwrap()).unwrap(), []);
         adder(&gpu, &empty, 1).run(empty.len()).unwrap();
-        assert_error(adder(&gpu, &empty, 1).run(1), Mismatch, &["Values", "empty"]);
+        adder(&gpu, &empty, 1).run(1).unwrap();
     }
     assert_eq!(gpu.read(&full).unwrap(), [7]);
 }
@@ -114,7 +114,6 @@ fn a_cast_keeps_the_bytes_and_checks_size_and_alignment() {
     let mut unpack = probe(&gpu, block, &["unpackHalf2x16(packs[0].y).x", "packs.length()"]);
     let packs = halves.cast::<UVec2>().unwrap();
     assert_eq!(unpack.run(|it| it.bind("In", &packs)).unwrap(), [-0.5, 1.0]);
-    assert_error(unpack.run(|it| it.bind("In", &halves)), Mismatch, &["GLSL has no", "cast"]);
 
     assert_eq!(
         gpu.read(gpu.buffer(&[1.0]).unwrap().cast::<u32>().unwrap()).unwrap(),

@@ -130,7 +130,6 @@ fn a_block_that_has_taken_a_buffer_still_checks_the_next() {
     run_on(values.clone()).unwrap();
     assert_error(run_on(other.zeroed(1).unwrap()), WrongDevice, &["Values"]);
     assert_error(run_on(values.slice(..129)), OutOfRange, &["Values"]);
-    assert_error(run_on(values.slice(..0)), Mismatch, &["empty"]);
     assert_error(gpu.map(&values, |_| run_on(values.clone())).unwrap(), Mapped, &["Values"]);
     run_on(values.slice(64..)).unwrap();
     assert_error(

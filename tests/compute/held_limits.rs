@@ -31,7 +31,7 @@ fn limits_are_only_ever_made_stricter() {
 #[test]
 fn what_some_phone_refuses_is_refused() {
     let gpu = held_to(Limits::portable());
-    let wide = |width: &str| gpu.kernel(&ADD.replace("64", width));
+    let wide = |width: &str| gpu.kernel(ADD.replace("64", width));
     assert_error(wide("256"), ErrorKind::Limit, &["256", "128"]);
     wide("128").unwrap();
 
@@ -39,7 +39,7 @@ fn what_some_phone_refuses_is_refused() {
         .map(|at| format!("layout(std430, binding = {at}) buffer B{at} {{ uint b{at}; }};"))
         .collect();
     let main = "void main() { b0 = b1 + b2 + b3 + b4; }";
-    let five_blocks = gpu.kernel(&format!("layout(local_size_x = 1) in; {blocks} {main}"));
+    let five_blocks = gpu.kernel(format!("layout(local_size_x = 1) in; {blocks} {main}"));
     assert_error(five_blocks, ErrorKind::Limit, &["5 storage blocks", "4"]);
 
     let values = gpu.zeroed::<u32>(128).unwrap();
@@ -58,4 +58,22 @@ fn the_crates_own_kernels_fit_the_portable_limits() {
 fn limits_that_allow_no_kernel_are_an_error() {
     let built = Device::builder().limits(Limits::default()).build();
     assert_error(built, ErrorKind::OutOfRange, &["cannot be held", "INVOCATIONS is 0"]);
+}
+
+#[test]
+fn shared_memory_and_uniforms_are_held_to_the_limits() {
+    let gpu = held_to(Limits::portable());
+    let kernel = |storage: &str, len: u32| {
+        gpu.kernel(format!(
+            "layout(local_size_x = 1) in; layout(std430) buffer B {{ int at; vec4 value; }};
+             const int LEN = {len}; {storage} vec4 table[LEN]; shared vec4 unused[100];
+             void main() {{ value = table[at]; }}"
+        ))
+    };
+    kernel("shared", 1024).unwrap();
+    assert_error(kernel("shared", 1025), ErrorKind::Limit, &["16400 bytes of shared", "16384"]);
+    let vectors = Limits::portable().max_uniform_components / 4;
+    kernel("uniform", vectors).unwrap();
+    let wanted = format!("{} uniform components", 4 * vectors + 4);
+    assert_error(kernel("uniform", vectors + 1), ErrorKind::Limit, &[&wanted]);
 }

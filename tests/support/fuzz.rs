@@ -82,7 +82,7 @@ pub fn fuzz(corpus: &[&str], words: &[&str], check: impl Fn(&str) -> bool) {
 }
 
 /// Runs `case` with one seed after another: `quick` times, or for as long as the variables say.
-#[allow(dead_code, reason = "the unit tests use only `fuzz`")]
+#[allow(dead_code, reason = "not every suite uses it")]
 pub fn each_seed(quick: u64, mut case: impl FnMut(&mut Rng)) {
     let seconds = setting("GLES_COMPUTE_FUZZ_SECONDS");
     let first = setting("GLES_COMPUTE_FUZZ_SEED")

@@ -8,6 +8,10 @@ pub const SHADERS: &[&str] = &[
      layout(std430, binding = B) readonly buffer X { uint x[]; } xs;\n",
     "#define N M\n#define M N\n#define DECLARE(n) layout(binding = n) buffer n##B { int v; }\n\
      DECLARE(1);\nlayout(location = 3) uniform vec2 p[4], q;\nint f() { gl_WorkGroupID.x; }",
+    "#define P(a, b) a ## b\n#define LEN(v) (v).length()\n#if defined(P) && 1 << 2 > 3\n\
+     const ivec2 N = ivec2(2, 3) * 2; struct S { int s[N.y]; }; shared S t[N[0] > 1 ? 2 : 1];\n#endif\n\
+     writeonly buffer B { S x[]; } P(b, 1)[2];\n\
+     void main() { GLC_PRINT(a, __LINE__); barrier(); for (S x; ; ) LEN(b1[1].x); }",
     "a /* 1 */ b // 2\nc /*\n*/ d\\\ne",
 ];
 
@@ -50,6 +54,13 @@ pub const SHADER_WORDS: &[&str] = &[
     "layout(",
     "binding",
     " readonly ",
+    "##",
+    " P(",
+    " defined ",
+    " const int ",
+    " struct ",
+    ".length()",
+    "\n#elif ",
 ];
 
 pub const HEADERS: [(&str, &str); 2] = [

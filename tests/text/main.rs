@@ -9,6 +9,7 @@ mod includes;
 mod limit_profiles;
 mod macros;
 mod numbers;
+mod preprocessing;
 mod profiles;
 mod scanner;
 mod source;

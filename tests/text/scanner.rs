@@ -60,7 +60,9 @@ fn fuzz_scanner() {
         };
         assert_portable(&glsl);
         // The specification has no continuation with blanks after its backslash.
-        if ["#", "\\ ", "\\\t"].iter().all(|mark| !unix.contains(mark)) {
+        // Nor does it end a comment at a backslash that may be half of a character.
+        let has_half = unix.split("\\\n").any(|part| part.ends_with(|c: char| !c.is_ascii()));
+        if ["#", "\\ ", "\\\t", "GLC_"].iter().all(|mark| !unix.contains(mark)) && !has_half {
             assert_faithful(&unix, &glsl);
         }
         true

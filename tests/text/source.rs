@@ -33,7 +33,7 @@ pub fn assert_refused(source: impl Into<Source>, parts: &[&str]) {
     assert_error(source.into().to_glsl(), ErrorKind::Source, parts);
 }
 
-fn saved(bytes: &[u8]) -> Result<Source> {
+pub fn saved(bytes: &[u8]) -> Result<Source> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     Source::from_file(&file)

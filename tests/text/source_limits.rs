@@ -68,3 +68,37 @@ fn awkward_text_takes_linear_time() {
         assert_eq!(source.to_glsl().unwrap().matches("#define A").count(), 400_000);
     });
 }
+
+#[test]
+fn macros_that_multiply_or_nest_without_end_are_refused() {
+    let levels = |line: &dyn Fn(usize) -> String| String::from_iter((0..60).map(line)) + "\n";
+    let doubling = levels(&|at| format!("#define M{at} M{0} M{0}\n", at + 1));
+    let pasting = levels(&|at| format!("#define M{at}(x) M{}(x ## x)\n", at + 1));
+    let tokens = "kernel:62: macros expand past the limit of 1048576 tokens";
+    assert_refused(doubling.clone() + "M0", &[tokens]);
+    assert_refused(doubling + "#if M0\n#endif", &[tokens]);
+    assert_refused(pasting + "M0(a)", &[tokens]);
+    let nested = |depth| format!("#define F(x) x\n{}a{}", "F(".repeat(depth), ")".repeat(depth));
+    Source::new(nested(128)).to_glsl().unwrap();
+    assert_refused(nested(129), &["kernel:2: macro calls nest deeper than the limit of 128"]);
+}
+
+#[test]
+fn deep_or_multiplying_expressions_neither_overflow_the_stack_nor_hang() {
+    let constants = |uses: &str| {
+        let line = |at: usize| {
+            format!("const int c{} = {};", at + 1, uses.replace('@', &format!("c{at}")))
+        };
+        String::from_iter((0..5000).map(line)) + "uniform int a[c5000], b[c60];"
+    };
+    for text in [
+        format!("#if {}\n#endif", "(".repeat(50_000)),
+        format!("#if {}1\n#endif", "!".repeat(50_000)),
+        format!("uniform int a[{}1];", "1 ? 1 : ".repeat(20_000)),
+        format!("uniform int a[{0}1{1}];", "int[](".repeat(20_000), ")".repeat(20_000)),
+        constants("@"),
+        constants("@ + @"),
+    ] {
+        Source::new(text).to_glsl().unwrap();
+    }
+}

@@ -2,11 +2,11 @@
 
 use super::{ArgumentValues, Binding, Command, Executor};
 use crate::compute::backend::{Backend, BufferTarget, IndexedTarget};
-use crate::compute::kernel::{Compiled, Program, Slot};
+use crate::compute::kernel::{Compiled, Program, Slot, Variant};
 use crate::compute::reflect::BlockKind;
 use crate::compute::resource::BufferView;
 use crate::compute::track::{Access, Usage};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::sys::gl::{glDispatchCompute, glDispatchComputeIndirect};
 use std::sync::Arc;
 
@@ -15,6 +15,13 @@ pub(crate) struct Dispatch {
     pub kernel: Arc<Compiled>,
     pub values: ArgumentValues,
     pub grid: Grid,
+}
+
+impl Dispatch {
+    fn program(&self, backend: &mut Backend, is_split: bool) -> Result<&Program> {
+        let has_empty_array = self.values.has_empty_array;
+        self.kernel.program_for(backend, Variant { is_split, has_empty_array })
+    }
 }
 
 /// What a launch's size counts.
@@ -58,10 +65,22 @@ impl Pieces {
 
 impl Executor {
     pub(super) fn dispatch(&mut self, backend: &mut Backend, dispatch: &Dispatch) -> Result<()> {
+        if dispatch.values.has_empty_array && !matches!(dispatch.grid, Grid::Empty) {
+            return self.dispatch_with_placeholders(backend, dispatch);
+        }
+        self.dispatch_grid(backend, dispatch)
+    }
+
+    pub(super) fn dispatch_grid(
+        &mut self,
+        backend: &mut Backend,
+        dispatch: &Dispatch,
+    ) -> Result<()> {
         match dispatch.grid {
             Grid::Empty => Ok(()),
             Grid::Whole([x, y, z]) => {
-                self.prepare(backend, dispatch, &dispatch.kernel.program)?;
+                let program = dispatch.program(backend, false)?;
+                self.prepare(backend, dispatch, program)?;
                 // SAFETY: the call takes no pointer.
                 unsafe { glDispatchCompute(x, y, z) };
                 backend.after_dispatch()
@@ -81,7 +100,7 @@ impl Executor {
     ) -> Result<()> {
         let kernel = &dispatch.kernel;
         let is_split = pieces.piece != pieces.groups;
-        let program = if is_split { kernel.split_program(backend)? } else { &kernel.program };
+        let program = dispatch.program(backend, is_split)?;
         for (first, [x, y, z]) in pieces.iter() {
             // Each piece gets a barrier, so that its atomics see those of the pieces before it.
             self.prepare(backend, dispatch, program)?;
@@ -106,10 +125,11 @@ impl Executor {
         unit: Unit,
     ) -> Result<()> {
         counts.check_usable(&backend.owner)?;
+        let program = dispatch.program(backend, false)?;
         let (guard, checked) = self.indirect.guard(backend, &dispatch.kernel, counts, unit)?;
         self.execute(backend, Command::Dispatch(&guard))?;
         backend.tracker.read(&checked.allocation.history, Usage::Indirect);
-        self.prepare(backend, dispatch, &dispatch.kernel.program)?;
+        self.prepare(backend, dispatch, program)?;
         backend.bindings.buffer(BufferTarget::DispatchIndirect, checked.allocation.object.name());
         // SAFETY: the argument is an offset into the bound buffer.
         unsafe { glDispatchComputeIndirect(0) };
@@ -132,6 +152,7 @@ impl Executor {
             bound.map_err(|error| kernel.signature.about_slot(slot, error))?;
         }
         program.set_uniforms(&values.words, false);
+        program.set_lengths(|slot| values.bytes_at(slot));
         if !values.block_words.is_empty() {
             self.send_blocks(backend, dispatch, program)?;
         }
@@ -159,11 +180,6 @@ impl Executor {
             Binding::None => return Ok(()),
             Binding::Buffer { view, size } => {
                 view.allocation.check_not_mapped().map_err(|error| view.blame(error))?;
-                ensure!(
-                    *size > 0,
-                    Mismatch,
-                    "the buffer leaves its last array empty, and GL needs one element there"
-                );
                 let target = match signature.interface.blocks[slot].kind {
                     BlockKind::Storage => IndexedTarget::Storage,
                     BlockKind::AtomicCounters => IndexedTarget::Counters,

@@ -6,6 +6,7 @@ mod dependencies;
 mod dispatch;
 mod fill;
 mod indirect;
+mod placeholder;
 mod ring;
 mod transfer;
 mod upload;

@@ -10,7 +10,8 @@ use std::sync::Arc;
 pub(crate) enum Binding {
     /// In a dispatch, only a uniform block that was filled by `set` has nothing.
     None,
-    /// GL gets `size` bytes from the view's start. That may take in padding after the view.
+    /// GL gets `size` bytes from the view's start. That may take in padding after the view. It is 0
+    /// if the view is too short to bind, since it leaves a run-time-sized array empty.
     Buffer {
         view: BufferView,
         size: usize,
@@ -30,6 +31,10 @@ pub(crate) struct ArgumentValues {
     pub block_words: Vec<u32>,
     /// The slot of `shader_params` and its binding, if the user has moved it.
     pub moved_block: Option<(usize, u32)>,
+    /// The slots that have their resource only because they share a binding with another.
+    pub inherited: Vec<usize>,
+    /// Whether some buffer leaves its block's run-time-sized array empty.
+    pub has_empty_array: bool,
 }
 
 impl ArgumentValues {
@@ -40,7 +45,22 @@ impl ArgumentValues {
             words: signature.parameters.blank.clone(),
             block_words: Vec::new(),
             moved_block: None,
+            inherited: Vec::new(),
+            has_empty_array: false,
         }
+    }
+
+    /// The buffers that leave a run-time-sized array empty, with their slots.
+    pub(crate) fn too_short_to_bind(&self) -> impl Iterator<Item = (usize, &BufferView)> + Clone {
+        self.bindings.iter().enumerate().filter_map(|(slot, binding)| match binding {
+            Binding::Buffer { view, size: 0 } => Some((slot, view)),
+            _ => None,
+        })
+    }
+
+    /// The length in bytes of the buffer at `slot`.
+    pub(super) fn bytes_at(&self, slot: usize) -> usize {
+        if let Binding::Buffer { view, .. } = &self.bindings[slot] { view.len } else { 0 }
     }
 
     /// The binding index of the block at `slot`.

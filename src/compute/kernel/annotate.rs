@@ -1,83 +1,154 @@
-//! Completes an interface from the source, and gives each resource a binding of its own.
+//! Adds to a reflected interface what only the source shows, and settles each resource's binding.
 
 use super::split_index;
 use crate::compute::format::IMAGE_FORMATS;
-use crate::compute::reflect::{BlockKind, Interface, TextureKind};
+use crate::compute::reflect::{BlockKind, Interface, Texture, TextureKind};
 use crate::error::{Result, error};
-use crate::source::{Declaration, Declarations};
+use crate::source::{Declaration, Declarations, Storage};
 use std::fmt::Display;
 
-/// A resource's claim on a binding of its kind.
+/// An active resource's claim on a binding of its kind.
 struct Claim<'a> {
     name: &'a str,
     binding: &'a mut u32,
-    /// The source chose no binding, and GL lets the crate choose.
-    can_move: bool,
+    /// The source says `layout(binding = N)` for it.
+    is_explicit: bool,
 }
 
-fn settle(kind: &dyn Display, claims: &mut [Claim<'_>]) -> Result<()> {
-    let mut taken: Vec<(u32, &str)> = Vec::new();
-    for Claim { name, binding, .. } in claims.iter().filter(|claim| !claim.can_move) {
-        if let Some((_, other)) = taken.iter().find(|(taken, _)| taken == *binding) {
+/// Refuses two resources that are on one binding because the source left a binding out. Two that
+/// both state it share it on purpose.
+fn check_clashes(kind: &dyn Display, claims: &[Claim<'_>]) -> Result<()> {
+    for (at, Claim { name, binding, is_explicit }) in claims.iter().enumerate() {
+        let clashes =
+            |other: &&Claim<'_>| other.binding == *binding && !(other.is_explicit && *is_explicit);
+        if let Some(Claim { name: other, .. }) = claims[..at].iter().find(clashes) {
             return Err(error!(
                 BindingClash,
                 "{kind}s {other} and {name} are both at binding {binding}; give each its own \
                  layout(binding = N)"
             ));
         }
-        taken.push((**binding, name));
-    }
-    let mut free = (0..).filter(|binding| taken.iter().all(|(taken, _)| taken != binding));
-    for claim in claims.iter_mut().filter(|claim| claim.can_move) {
-        *claim.binding = free.next().unwrap_or_default();
     }
     Ok(())
 }
 
+/// Gives a free binding to each resource that states none, which GL allows for uniform blocks and
+/// samplers. `is_same_kind` picks the declarations that draw on the same bindings.
+///
+/// A binding is not free if the source gives it to a resource that is inactive, or that another
+/// `#if` branch adds. A program that binds to that index would otherwise replace this resource.
+fn assign_bindings(
+    claims: &mut [Claim<'_>],
+    source: &Declarations,
+    is_same_kind: fn(&Declaration) -> bool,
+) {
+    let explicit = claims.iter().filter(|claim| claim.is_explicit);
+    let mut taken: Vec<u32> = explicit.map(|claim| *claim.binding).collect();
+    for claim in claims.iter_mut().filter(|claim| !claim.is_explicit) {
+        let own_name = split_index(claim.name).0;
+        let builds =
+            source.builds().filter(|build| build.find(Storage::Uniform, own_name).is_some());
+        let neighbours = builds.flat_map(|build| &build.list);
+        let reserved: Vec<_> = neighbours
+            .filter(|other| is_same_kind(other) && other.name != own_name)
+            .filter_map(Declaration::bindings)
+            .collect();
+        let mut binding = 0;
+        // Each step passes one claim or one reservation, so their number bounds the search.
+        for _ in 0..taken.len() + reserved.len() {
+            match reserved.iter().find(|range| range.contains(&binding)) {
+                Some(range) => binding = range.end,
+                None if taken.contains(&binding) => binding = binding.saturating_add(1),
+                None => break,
+            }
+        }
+        *claim.binding = binding;
+        taken.push(binding);
+    }
+}
+
 pub(super) fn annotate(interface: &mut Interface, source: &Declarations) -> Result<()> {
-    // A resource with no binding in the source starts at 0.
-    let chose_none = |name: &str, binding: u32| {
-        binding == 0 && source.of(name).all(|declared| declared.binding != Some(0))
+    // GL puts a resource with no binding at 0, so any other binding must have been stated.
+    let is_explicit = |storage: Storage, name: &str, binding: u32| {
+        binding != 0
+            || source.find(storage, name).is_some_and(|declared| declared.binding.is_some())
     };
     for block in &mut interface.blocks {
-        let instance = source.of(&block.name).find_map(|declared| declared.instance.as_ref());
-        block.instance = instance.map(|name| format!("{name}{}", split_index(&block.name).1));
+        let Some(declared) = source.find(block.kind.storage(), &block.name) else { continue };
+        let index = split_index(&block.name).1;
+        block.instance = declared.instance.as_ref().map(|name| format!("{name}{index}"));
     }
     for kind in [BlockKind::Storage, BlockKind::Uniform] {
         let blocks = interface.blocks.iter_mut().filter(|block| block.kind == kind);
         let claims = blocks.map(|block| Claim {
-            can_move: kind == BlockKind::Uniform && chose_none(&block.name, block.binding),
+            is_explicit: is_explicit(kind.storage(), &block.name, block.binding),
             name: &block.name,
             binding: &mut block.binding,
         });
-        settle(&kind, &mut claims.collect::<Vec<_>>())?;
+        let mut claims: Vec<_> = claims.collect();
+        match kind {
+            BlockKind::Uniform => {
+                assign_bindings(&mut claims, source, Declaration::is_uniform_block)
+            }
+            _ => check_clashes(&kind, &claims)?,
+        }
     }
-    interface.blocks.sort_unstable_by_key(|block| (block.kind as u8, block.binding));
+    interface.blocks.sort_by_key(|block| (block.kind as u8, block.binding));
     for texture in &mut interface.textures {
-        let formats = source.of(&texture.name).map(Declaration::format);
-        // One branch whose format cannot be read leaves the format unknown.
-        texture.formats = formats.collect::<Option<_>>().unwrap_or_default();
-        texture.formats.dedup();
+        texture
+            .formats
+            .extend(source.find(Storage::Uniform, &texture.name).and_then(Declaration::format));
     }
     for kind in [TextureKind::Image, TextureKind::Sampler] {
         let textures = interface.textures.iter_mut().filter(|texture| texture.kind == kind);
         let claims = textures.map(|texture| Claim {
-            can_move: kind == TextureKind::Sampler && chose_none(&texture.name, texture.unit),
+            is_explicit: is_explicit(Storage::Uniform, &texture.name, texture.unit),
             name: &texture.name,
             binding: &mut texture.unit,
         });
-        settle(&kind, &mut claims.collect::<Vec<_>>())?;
+        let mut claims: Vec<_> = claims.collect();
+        match kind {
+            TextureKind::Sampler => assign_bindings(&mut claims, source, Declaration::is_sampler),
+            TextureKind::Image => check_clashes(&kind, &claims)?,
+        }
+    }
+    check_sampler_types(&interface.textures)
+}
+
+/// GL lets samplers share a unit only if they have the same type.
+fn check_sampler_types(textures: &[Texture]) -> Result<()> {
+    let samplers = textures.iter().filter(|texture| texture.kind == TextureKind::Sampler);
+    for sampler in samplers.clone() {
+        let mut on_same_unit = samplers.clone().filter(|other| other.unit == sampler.unit);
+        if let Some(other) = on_same_unit.find(|other| other.type_name() != sampler.type_name()) {
+            let (name, other, unit) = (&sampler.name, &other.name, sampler.unit);
+            return Err(error!(
+                BindingClash,
+                "samplers {name} and {other} have different types, and are both at binding {unit}; \
+                 give each its own layout(binding = N)"
+            ));
+        }
     }
     Ok(())
 }
 
+impl BlockKind {
+    /// The qualifier with which the source declares it.
+    pub(super) fn storage(self) -> Storage {
+        match self {
+            Self::Storage => Storage::Buffer,
+            Self::Uniform | Self::AtomicCounters => Storage::Uniform,
+        }
+    }
+}
+
 impl Declaration {
-    /// The image format among its qualifiers. Every image has one, unless a macro hides it.
-    fn format(&self) -> Option<&'static str> {
+    /// The image format among its qualifiers, if it is one that GLSL ES has.
+    pub(super) fn format(&self) -> Option<&'static str> {
         IMAGE_FORMATS.iter().copied().find(|name| self.qualifiers.iter().any(|word| word == name))
     }
 
-    pub(crate) fn is_image(&self) -> bool {
-        self.format().is_some()
+    fn is_uniform_block(&self) -> bool {
+        self.storage == Storage::Uniform && self.ty.is_none()
     }
 }

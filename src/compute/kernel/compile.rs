@@ -2,11 +2,12 @@
 
 use super::{Store, limits, query};
 use crate::compute::backend::{Backend, Object, ObjectKind};
+use crate::compute::format::IMAGE_FORMATS;
 use crate::compute::reflect::Interface;
 use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::gl;
 use crate::info::{DeviceInfo, Workaround};
-use crate::source::{Declarations, Dialect, Expanded};
+use crate::source::{Build, Declarations, Dialect, Expanded};
 use crate::sys::gl::*;
 use std::sync::Arc;
 
@@ -29,13 +30,14 @@ pub(crate) fn is_linked(program: GLuint) -> bool {
     gl::get_programiv(program, GL_LINK_STATUS) != [0]
 }
 
-impl Dialect {
-    pub(crate) fn of(info: &DeviceInfo) -> Self {
-        Self {
-            es32: info.version.is_es_at_least(3, 2),
-            atomics_extension: info.has_extension("GL_OES_shader_image_atomic"),
-            ..Self::default()
-        }
+fn dialect_of(backend: &Backend) -> Dialect {
+    let info = backend.info();
+    Dialect {
+        es32: info.version.is_es_at_least(3, 2),
+        atomics_extension: info.has_extension("GL_OES_shader_image_atomic"),
+        lengths_as_uniforms: backend.has(Workaround::ArrayLengthsAsUniforms),
+        shared_memory_barrier: backend.has(Workaround::SharedMemoryBarrier),
+        ..Dialect::default()
     }
 }
 
@@ -47,7 +49,7 @@ pub(crate) struct Compiler {
 
 impl Compiler {
     pub(crate) fn new(backend: &Backend, cache: Option<Arc<dyn Store>>) -> Arc<Self> {
-        Arc::new(Self { dialect: Dialect::of(backend.info()), cache })
+        Arc::new(Self { dialect: dialect_of(backend), cache })
     }
 
     /// Builds a kernel's text for this driver, whole or as one piece of a split launch.
@@ -138,6 +140,21 @@ fn compile(backend: &mut Backend, text: &str, is_for_cache: bool) -> Result<Link
     backend.check("reflecting").map(|()| linked)
 }
 
+/// Explains an image whose format is one of desktop GLSL's, such as `r8`.
+fn unknown_format(source: &Build) -> Option<Error> {
+    let mut unknown = source.list.iter().filter(|one| one.is_image() && one.format().is_none());
+    let (name, format) = unknown.find_map(|one| {
+        Some((&one.name, one.qualifiers.iter().find(|word| word.starts_with('r'))?))
+    })?;
+    Some(error!(
+        Compile,
+        "image {name} is declared {format}, and GLSL ES has no such image format. To read the \
+         image, declare {name} as a sampler and call texelFetch. To write, use a buffer, or one of \
+         these formats: {}",
+        IMAGE_FORMATS.join(", ")
+    ))
+}
+
 /// Says why the driver refused a kernel, with its messages at the user's own lines.
 fn explain(info: &DeviceInfo, refusal: &Error, text: &Expanded, source: &Declarations) -> Error {
     let cause = if text.uses_image_atomics() && !info.features.image_atomics {
@@ -149,14 +166,17 @@ fn explain(info: &DeviceInfo, refusal: &Error, text: &Expanded, source: &Declara
     } else if !source.mentions("main") {
         error!(Compile, "{refusal}, and has no main(); for a file, use Source::from_file")
     } else {
-        limits::check_text(source, &info.limits).err().unwrap_or(refusal.clone())
+        let cause = limits::check_text(&source.compiled, &info.limits).err();
+        cause.or_else(|| unknown_format(&source.compiled)).unwrap_or(refusal.clone())
     };
     let log = refusal.driver_log().unwrap_or_default();
     let mut messages = text.explain(log).join("\n");
-    // No query gives a kernel's shared memory, and not every driver says what it allows.
-    if source.mentions("shared") && log.to_ascii_lowercase().contains("shared") {
-        let limit = info.limits.max_shared_memory_size;
-        messages += &format!("\nthis device's limit for shared memory is {limit} bytes");
+    // Not every driver says how much shared memory it allows, and some pad what the kernel declares.
+    let (needed, limit) = (source.compiled.shared_bytes, info.limits.max_shared_memory_size);
+    if needed > limit.into() || needed > 0 && log.to_ascii_lowercase().contains("shared") {
+        messages += &format!(
+            "\nit needs at least {needed} bytes of shared memory, and this device's limit is {limit}"
+        );
     }
     let messages = if log.is_empty() { "the driver gave no message" } else { &messages };
     Error::new(cause.kind(), format_args!("{cause}\n{messages}")).with_driver_log(log)

@@ -1,9 +1,11 @@
 //! Holds a kernel to the device's limits.
+//!
+//! A driver checks only its own limits, and a device may be held to stricter ones.
 
 use crate::compute::reflect::{BlockKind, Interface, TextureKind};
 use crate::error::{Result, ensure};
 use crate::info::Limits;
-use crate::source::{Declarations, Storage};
+use crate::source::{Build, Declaration, Storage};
 
 fn at_most(wanted: u64, limit: impl Into<u64>, what: &str) -> Result<()> {
     let limit = limit.into();
@@ -31,7 +33,7 @@ fn bindings(used: &mut dyn Iterator<Item = u32>, limits: [u32; 2], what: [&str; 
     Ok(count)
 }
 
-pub(super) fn check(interface: &Interface, limits: &Limits) -> Result<()> {
+pub(super) fn check(interface: &Interface, source: &Build, limits: &Limits) -> Result<()> {
     ensure!(!interface.local_size.contains(&0), Driver, "the driver reports no local size for it");
     local_size(interface.local_size, limits)?;
     let blocks = |kind, limits, what| {
@@ -69,6 +71,9 @@ pub(super) fn check(interface: &Interface, limits: &Limits) -> Result<()> {
     )?;
     let outputs = storage_blocks + images;
     at_most(outputs, limits.max_output_resources, "images and storage blocks together")?;
+    check_uniforms(interface, limits)?;
+    // No query gives a kernel's shared memory, so it is counted from the source.
+    at_most(source.shared_bytes, limits.max_shared_memory_size, "bytes of shared memory")?;
     interface.blocks.iter().try_for_each(|block| {
         let limit = match block.kind {
             BlockKind::Uniform => limits.max_uniform_block_size,
@@ -79,18 +84,34 @@ pub(super) fn check(interface: &Interface, limits: &Limits) -> Result<()> {
     })
 }
 
-/// Looks in the text for the limit that made a compile fail, since few drivers name it.
-///
-/// The text shows every `#if` branch, so this cannot judge a kernel that has not failed.
-pub(super) fn check_text(source: &Declarations, limits: &Limits) -> Result<()> {
-    local_size(source.local_size.map(|len| len.unwrap_or(1)), limits)?;
-    let (mut blocks, mut images) = (0, 0);
-    for (at, declared) in source.list.iter().enumerate().take(1024) {
-        if source.list[..at].iter().all(|earlier| earlier.name != declared.name) {
-            blocks += u64::from(declared.storage == Storage::Buffer);
-            images += u64::from(declared.is_image());
-        }
+/// Checks the uniforms that are outside blocks. A driver may need more room than is counted here.
+fn check_uniforms(interface: &Interface, limits: &Limits) -> Result<()> {
+    let (mut components, mut locations) = (0, 0);
+    for uniform in &interface.uniforms {
+        let len = uniform.array_len.unwrap_or(1) as u64;
+        components += len * uniform.ty.components() as u64;
+        locations += len;
     }
+    at_most(components, limits.max_uniform_components, "uniform components outside blocks")?;
+    at_most(locations, limits.max_uniform_locations, "uniform locations")?;
+    let buffers = interface.blocks.iter().filter(|block| block.kind == BlockKind::AtomicCounters);
+    let counters = buffers.flat_map(|block| &block.members);
+    let counters = counters.map(|one| one.array.and_then(|array| array.len).unwrap_or(1) as u64);
+    at_most(counters.sum(), limits.max_atomic_counters, "atomic counters")
+}
+
+/// Looks in the source for the limit that made a compile fail, since few drivers name it.
+///
+/// The source also shows what the driver would optimise away, so this cannot judge a kernel that
+/// has compiled.
+pub(super) fn check_text(source: &Build, limits: &Limits) -> Result<()> {
+    local_size(source.local_size.map(|len| len.unwrap_or(1)), limits)?;
+    let count = |is_counted: fn(&Declaration) -> bool| -> u64 {
+        let counted = source.list.iter().filter(|declared| is_counted(declared));
+        counted.map(|declared| u64::from(declared.element_count().unwrap_or(1))).sum()
+    };
+    let blocks = count(|declared| declared.storage == Storage::Buffer);
+    let images = count(Declaration::is_image);
     at_most(blocks, limits.max_storage_blocks, "storage blocks")?;
     at_most(images, limits.max_images, "images")?;
     at_most(blocks + images, limits.max_output_resources, "images and storage blocks together")

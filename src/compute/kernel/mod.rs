@@ -21,9 +21,9 @@ pub(super) use signature::{Signature, Slot};
 
 use super::backend::{Backend, Object, ObjectKind};
 use super::reflect::Interface;
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 use crate::gl;
-use crate::source::{Declarations, Expanded, Source};
+use crate::source::{Declarations, Dialect, Expanded, Source};
 use crate::sys::gl::GL_COMPUTE_WORK_GROUP_SIZE;
 use compile::{Linked, is_linked};
 use signature::blame;
@@ -46,8 +46,18 @@ pub(super) struct Compiled {
     pub compiler: Arc<Compiler>,
     /// A kernel that was made from a linked program has none.
     text: Option<Text>,
-    split_program: OnceLock<Program>,
+    /// The program for each `Variant` but the default, built when it is first needed.
+    variants: [OnceLock<Program>; 3],
     messages: Vec<String>,
+}
+
+/// What a dispatch needs beyond the kernel's usual program.
+#[derive(Clone, Copy)]
+pub(super) struct Variant {
+    /// It runs one piece of a split launch, and its built-in IDs read as in the whole launch.
+    pub is_split: bool,
+    /// An array is empty, so `.length()` must not count what GL has bound.
+    pub has_empty_array: bool,
 }
 
 /// What it takes to build a kernel again.
@@ -71,9 +81,10 @@ impl Compiled {
             signature.distrust_readonly();
         }
         let messages = text.as_ref().map(|text| text.expanded.explain(&linked.log));
+        let measured_blocks = text.as_ref().map(|text| text.expanded.measured_blocks());
         Ok(Arc::new(Self {
-            program: Program::new(linked, &signature),
-            split_program: OnceLock::new(),
+            program: Program::new(linked, &signature, measured_blocks.unwrap_or_default()),
+            variants: Default::default(),
             messages: messages.unwrap_or_default(),
             signature,
             author,
@@ -82,29 +93,62 @@ impl Compiled {
         }))
     }
 
-    /// The program for one piece of a split launch, whose built-in IDs read as they would in the
-    /// whole launch. It is built when it is first needed.
-    pub(super) fn split_program(&self, backend: &mut Backend) -> Result<&Program> {
-        if let Some(program) = self.split_program.get() {
+    /// The program that a dispatch runs.
+    pub(super) fn program_for(&self, backend: &mut Backend, variant: Variant) -> Result<&Program> {
+        match variant {
+            Variant { is_split: false, has_empty_array: false } => Ok(&self.program),
+            _ => self.variant(backend, variant),
+        }
+    }
+
+    fn variant(&self, backend: &mut Backend, variant: Variant) -> Result<&Program> {
+        let Some(Text { expanded, .. }) = &self.text else {
+            return Err(self.no_source_for(variant));
+        };
+        let (source, dialect) = (&self.signature.source, self.compiler.dialect);
+        let adds_lengths =
+            variant.has_empty_array && source.compiled.calls_length && !dialect.lengths_as_uniforms;
+        let built = match (variant.is_split, adds_lengths) {
+            (false, false) => return Ok(&self.program),
+            (true, false) => &self.variants[0],
+            (false, true) => &self.variants[1],
+            (true, true) => &self.variants[2],
+        };
+        if let Some(program) = built.get() {
             return Ok(program);
         }
-        let Text { expanded, .. } = self.text.as_ref().ok_or_else(|| {
-            let [x, y, z] = backend.info().limits.max_group_count;
-            error!(
-                Limit,
-                "a kernel made from a program has no source, so its launch cannot be sliced or \
-                 split; this device's limit is {x} x {y} x {z} groups"
-            )
-        })?;
         backend.check_dispatches()?;
-        let linked = self.compiler.link(backend, expanded, &self.signature.source, true)?;
+        let mut text = expanded.clone();
+        if adds_lengths {
+            let dialect = Dialect { lengths_as_uniforms: true, ..dialect };
+            text.adapt(dialect, &|name| backend.info().has_extension(name))?;
+        }
+        let linked = self.compiler.link(backend, &text, source, variant.is_split)?;
         ensure!(
             is_served_by(&linked.interface, &self.signature.interface),
             Unsupported,
-            "its build for split launches has another interface"
+            "its build for {} has another interface",
+            if variant.is_split { "split launches" } else { "empty buffers" }
         );
-        let program = Program::new(linked, &self.signature);
-        Ok(self.split_program.get_or_init(|| program))
+        let program = Program::new(linked, &self.signature, text.measured_blocks());
+        Ok(built.get_or_init(|| program))
+    }
+
+    /// Why a kernel that was made from a linked program cannot run as `variant`.
+    fn no_source_for(&self, variant: Variant) -> Error {
+        let cause = "a kernel made from a program has no source";
+        let [x, y, z] = self.signature.limits.max_group_count;
+        match variant.is_split {
+            true => error!(
+                Limit,
+                "{cause}, so its launch cannot be sliced or split; this device's limit is \
+                 {x} x {y} x {z} groups"
+            ),
+            false => error!(
+                Mismatch,
+                "{cause}, so a block's last array cannot be empty; bind one element there"
+            ),
+        }
     }
 }
 
@@ -127,8 +171,8 @@ impl Compiler {
         author: Author,
     ) -> Result<Arc<Compiled>> {
         backend.check_dispatches()?;
-        let expanded = Expanded::new(&source)?;
-        let declarations = Declarations::new(&expanded);
+        let has_extension = |name: &str| backend.info().has_extension(name);
+        let (expanded, declarations) = Expanded::prepare(&source, self.dialect, &has_extension)?;
         let name = expanded.name().to_owned();
         let linked = self.link(backend, &expanded, &declarations, false);
         let text = Some(Text { source, expanded });

@@ -6,9 +6,9 @@
 use super::gl_types::{Setter, setter};
 use super::{Linked, Signature};
 use crate::compute::backend::Object;
-use crate::compute::reflect::{BlockKind, TextureKind};
+use crate::compute::reflect::{Block, BlockKind, TextureKind};
 use crate::gl;
-use crate::source::SPLIT_UNIFORMS;
+use crate::source::{LENGTHS_UNIFORM, SPLIT_UNIFORMS};
 use crate::sys::gl::*;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
@@ -22,6 +22,28 @@ struct UniformSlot {
     held: Box<[AtomicU32]>,
 }
 
+/// A hidden uniform that stands for the `.length()` of a block's run-time-sized array.
+struct LengthUniform {
+    location: GLint,
+    /// The block's slot.
+    slot: usize,
+    /// The byte at which the array starts.
+    offset: usize,
+    stride: usize,
+    held: AtomicU32,
+}
+
+impl LengthUniform {
+    /// It is `None` if the driver has optimised the block away.
+    fn new(location: GLint, blocks: &[Block], name: &str) -> Option<Self> {
+        let is_named = |block: &Block| block.kind == BlockKind::Storage && block.name == name;
+        let slot = blocks.iter().position(is_named)?;
+        let first = blocks[slot].members.iter().find(|member| member.is_unsized())?;
+        let stride = first.outer_array.or(first.array)?.stride.max(1);
+        Some(Self { location, slot, offset: first.offset, stride, held: UNKNOWN.into() })
+    }
+}
+
 pub(crate) struct Program {
     pub object: Object,
     uniforms: Vec<UniformSlot>,
@@ -30,6 +52,7 @@ pub(crate) struct Program {
     /// For each of the kernel's blocks: its index if it is a uniform block, and its binding now.
     blocks: Vec<(Option<GLuint>, AtomicU32)>,
     split_locations: [GLint; 3],
+    lengths: Vec<LengthUniform>,
     /// The backend's turn in which the program was last set up. Other GL code may have changed it since.
     turn: AtomicU64,
 }
@@ -37,8 +60,9 @@ pub(crate) struct Program {
 const UNKNOWN: u32 = u32::MAX;
 
 impl Program {
-    /// Finds where this build keeps each of the signature's uniforms and blocks.
-    pub(super) fn new(linked: Linked, signature: &Signature) -> Self {
+    /// Finds where this build keeps each of the signature's uniforms and blocks, and the lengths of
+    /// the `measured_blocks`.
+    pub(super) fn new(linked: Linked, signature: &Signature, measured_blocks: &[String]) -> Self {
         let Signature { interface, parameters, .. } = signature;
         let program = linked.object.name();
         let locate = |name: &str| gl::get_program_resource_location(program, GL_UNIFORM, name);
@@ -59,8 +83,16 @@ impl Program {
                 built.clone().position(|one| one.kind == block.kind && one.name == block.name);
             (index.map(|index| index as GLuint), AtomicU32::new(UNKNOWN))
         });
+        let lengths = measured_blocks.iter().enumerate().filter_map(|(index, name)| {
+            LengthUniform::new(
+                locate(&format!("{LENGTHS_UNIFORM}[{index}]")),
+                &interface.blocks,
+                name,
+            )
+        });
         Self {
             uniforms: uniforms.collect(),
+            lengths: lengths.collect(),
             samplers: samplers.map(|one| (locate(&one.name), one.unit as GLint)).collect(),
             blocks: blocks.collect(),
             split_locations: SPLIT_UNIFORMS.map(locate),
@@ -84,6 +116,7 @@ impl Program {
             unsafe { glUniform1iv(*location, 1, unit) }
         }
         self.blocks.iter().for_each(|(_, binding)| binding.store(UNKNOWN, Relaxed));
+        self.lengths.iter().for_each(|length| length.held.store(UNKNOWN, Relaxed));
         self.set_uniforms(words, true);
     }
 
@@ -107,6 +140,19 @@ impl Program {
             if differs || all {
                 // SAFETY: `held`, and so `value`, has the words of `count` values of this type.
                 unsafe { set(*location, *count, value.as_ptr()) }
+            }
+        }
+    }
+
+    /// Sends the array lengths that have changed, given the bytes at each slot. The program must be
+    /// in use.
+    pub(crate) fn set_lengths(&self, bytes_at: impl Fn(usize) -> usize) {
+        for LengthUniform { location, slot, offset, stride, held } in &self.lengths {
+            let len = bytes_at(*slot).saturating_sub(*offset) / stride;
+            let len = GLint::try_from(len).unwrap_or(GLint::MAX);
+            if held.swap(len as u32, Relaxed) != len as u32 {
+                // SAFETY: there is one value.
+                unsafe { glUniform1iv(*location, 1, &len) }
             }
         }
     }

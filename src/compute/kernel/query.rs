@@ -3,7 +3,7 @@
 use super::gl_types::{texture_type, value_type};
 use crate::compute::reflect::*;
 use crate::gl;
-use crate::source::SPLIT_UNIFORMS;
+use crate::source::{LENGTHS_UNIFORM, SPLIT_UNIFORMS};
 use crate::sys::gl::*;
 use crate::types::{Scalar, ValueType};
 use crate::util::leading_number;
@@ -127,7 +127,7 @@ fn add_uniform(uniforms: List, index: GLuint, interface: &mut Interface) {
     let Ok(location) = u32::try_from(location) else { return };
     let (name, array_len) = uniforms.variable(index, len);
     if let Some(ty) = value_type(code as GLenum) {
-        if !SPLIT_UNIFORMS.contains(&&*name) {
+        if !SPLIT_UNIFORMS.contains(&&*name) && name != LENGTHS_UNIFORM {
             interface.uniforms.push(Uniform { name, ty, location, array_len });
         }
         return;

@@ -6,7 +6,7 @@ use crate::compute::reflect::{self, Block, BlockKind, Interface, TextureKind};
 use crate::compute::track::{Access, Usage};
 use crate::error::{Error, Result};
 use crate::info::Limits;
-use crate::source::Declarations;
+use crate::source::{Declarations, Storage};
 use std::any::TypeId;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
@@ -19,6 +19,8 @@ pub(crate) struct Signature {
     pub source: Declarations,
     /// One for each of the interface's blocks, then one for each of its textures.
     pub slots: Vec<Slot>,
+    /// Each group of slots whose declarations state the same binding.
+    pub shared_bindings: Vec<Vec<usize>>,
     /// Those of the kernel's device.
     pub limits: Limits,
     /// Whether the user has been told of a launch that reads and writes one range by two names.
@@ -35,6 +37,16 @@ pub(crate) struct Slot {
     pub fitting_type: Mutex<Option<TypeId>>,
 }
 
+fn shared_bindings(slots: &[Slot]) -> Vec<Vec<usize>> {
+    let groups = slots.iter().enumerate().filter_map(|(at, slot)| {
+        let shares =
+            |other: &usize| slots[*other].usage == slot.usage && slots[*other].index == slot.index;
+        let group: Vec<_> = (0..slots.len()).filter(shares).collect();
+        (group.len() > 1 && group[0] == at).then_some(group)
+    });
+    groups.collect()
+}
+
 impl Signature {
     /// Joins the driver's `interface` with the `source`, and holds it to the `limits`.
     pub(crate) fn new(
@@ -44,25 +56,31 @@ impl Signature {
         limits: &Limits,
     ) -> Result<Self> {
         annotate::annotate(&mut interface, &source)?;
-        limits::check(&interface, limits)?;
+        limits::check(&interface, &source.compiled, limits)?;
         // Reflection does not show `readonly`. Where the source does not either, assume a write.
-        let declared_access = |name: &str| match source.of(name).next() {
-            Some(_) if source.of(name).all(|declared| declared.is_readonly) => Access::Read,
+        let declared_access = |storage, name: &str| match source.compiled.find(storage, name) {
+            Some(declared) if declared.is_readonly => Access::Read,
             _ => Access::Write,
         };
         let slot = |usage, access, index| Slot { usage, access, index, fitting_type: None.into() };
         let blocks = interface.blocks.iter().map(|Block { name, kind, binding, .. }| match kind {
-            BlockKind::Storage => slot(Usage::Storage, declared_access(name), *binding),
+            BlockKind::Storage => {
+                slot(Usage::Storage, declared_access(Storage::Buffer, name), *binding)
+            }
             BlockKind::Uniform => slot(Usage::Uniform, Access::Read, *binding),
             BlockKind::AtomicCounters => slot(Usage::Counters, Access::Write, *binding),
         });
         let textures = interface.textures.iter().map(|texture| match texture.kind {
-            TextureKind::Image => slot(Usage::Image, declared_access(&texture.name), texture.unit),
+            TextureKind::Image => {
+                slot(Usage::Image, declared_access(Storage::Uniform, &texture.name), texture.unit)
+            }
             TextureKind::Sampler => slot(Usage::Sampler, Access::Read, texture.unit),
         });
+        let slots: Vec<_> = blocks.chain(textures).collect();
         Ok(Self {
             name: name.to_owned(),
-            slots: blocks.chain(textures).collect(),
+            shared_bindings: shared_bindings(&slots),
+            slots,
             parameters: Parameters::new(&interface, limits.uniform_offset_alignment as usize),
             limits: limits.clone(),
             has_warned_of_aliasing: false.into(),

@@ -36,13 +36,14 @@ impl Arguments<'_> {
         self.values.words[bit / 32] & 1 << (bit % 32) != 0
     }
 
-    fn is_unbound(&self, slot: usize) -> bool {
+    pub(super) fn is_unbound(&self, slot: usize) -> bool {
         matches!(self.values.bindings[slot], Binding::None)
     }
 
     /// Checks that every slot has a resource and every parameter a value. A uniform block needs
     /// either a buffer or all its members.
     pub(super) fn check(&mut self) -> Result<()> {
+        self.share_bindings()?;
         for (index, slot) in self.signature.slots.iter().enumerate() {
             if self.is_unbound(index) && slot.usage != Usage::Uniform {
                 return Err(self.unbound(index));
@@ -57,12 +58,14 @@ impl Arguments<'_> {
         }
         self.check_argument_count()?;
         self.warn_of_aliasing();
+        let has_empty_array = self.values.too_short_to_bind().next().is_some();
+        self.values.has_empty_array = has_empty_array;
         self.progress.is_checked = true;
         Ok(())
     }
 
     #[cold]
-    fn unbound(&self, slot: usize) -> Error {
+    pub(super) fn unbound(&self, slot: usize) -> Error {
         let (signature, what) = (self.signature, self.signature.describe_slot(slot));
         let block = signature.interface.blocks.get(slot);
         let name = block.map_or_else(|| &signature.texture_at(slot).name, |block| &block.name);

@@ -81,6 +81,11 @@ impl<'a> Components<'a> {
     }
 }
 
+/// How many numbers a value holds, unless it is a struct.
+pub(super) fn count_numbers(value: Value<'_>) -> Option<usize> {
+    Components::new(value).map(|components| components.len)
+}
+
 pub(super) fn describe(value: Value<'_>) -> String {
     let (name, len) = match value {
         Value::Data(layout, bytes) => (layout.to_string(), bytes.len() / layout.size().max(1)),

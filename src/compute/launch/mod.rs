@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bind;
+mod bind_buffer;
 mod bind_image;
 mod encode;
 mod fit;
@@ -11,6 +12,7 @@ mod names;
 mod select;
 mod set;
 mod shader_params;
+mod share;
 #[cfg(test)]
 mod tests;
 

@@ -4,16 +4,17 @@ use super::KeyRef;
 use super::names::part_of;
 use crate::compute::kernel::{Parameter, Signature};
 use crate::error::{Result, ensure};
+use crate::source::{Length, Meaning, Storage};
 use crate::types::layout::Layout;
 use crate::types::parameter::Value;
 use crate::util::leading_number;
 
-/// What a key picks of one parameter.
+/// Which part of a parameter a key stands for, and which part of the value goes there.
 #[derive(Clone, Copy)]
 pub(super) enum Pick<'a> {
-    /// Its elements from this one on.
+    /// The whole value goes to the parameter's elements from this one on.
     From(usize),
-    /// All of it, as the field at this path of a struct.
+    /// The value's field at this path goes to the whole parameter.
     Field(&'a str),
 }
 
@@ -63,21 +64,30 @@ impl Signature {
         };
         parameters.zip(&self.interface.uniforms).find_map(|(parameter, uniform)| {
             let index = usize::try_from(location.checked_sub(uniform.location.into())?).ok()?;
-            // Only a declared location is sure to run on through the array.
-            let runs_on = || self.source.of(&uniform.name).any(|one| one.location.is_some());
-            (index == 0 || index < parameter.len && runs_on())
+            // GL promises consecutive locations only to an array whose location is stated.
+            let is_consecutive = || {
+                self.source
+                    .find(Storage::Uniform, &uniform.name)
+                    .is_some_and(|one| one.location.is_some())
+            };
+            (index == 0 || index < parameter.len && is_consecutive())
                 .then_some((parameter, Pick::From(index)))
         })
     }
 
-    /// The parameters that `name` is an element of, or a struct around, or another name for.
+    /// The parameters that `name` stands for when it is not exactly one's name. It may be an
+    /// element of an array, a struct with several fields, or a block's member by a shorter name.
     pub(super) fn picks<'a>(&'a self, name: &str) -> Result<Picks<'a>> {
         let search = |name: &str, known_as: &dyn Fn(&'a Parameter) -> Option<&'a str>| {
             let list = self.parameters.list.iter();
             list.filter_map(|one| Some((one, pick(one, known_as(one)?, name)?))).collect::<Vec<_>>()
         };
         // An array of blocks goes by the block's name as well as by the instance's.
-        let instance = self.source.of(name).find_map(|one| one.instance.as_deref());
+        let instance = self
+            .source
+            .compiled
+            .find(Storage::Uniform, name)
+            .and_then(|one| one.instance.as_deref());
         let is_array = self.slot_named(&format!("{name}[0]")).is_some();
         let found = search(instance.filter(|_| is_array).unwrap_or(name), &|one| Some(&one.name));
         if !found.is_empty() {
@@ -87,10 +97,10 @@ impl Signature {
             return Ok(search(path, &|one| (one.block == Some(block)).then(|| one.path())));
         }
         // A member's bare name will do, unless the source gives that name to something else.
-        if self.source.of(name).next().is_some() {
+        let found = search(name, &|one| Some(one.path()));
+        if found.is_empty() || self.source.has_global(name) {
             return Ok(Vec::new());
         }
-        let found = search(name, &|one| Some(one.path()));
         if let [(first, _), .., (last, _)] = found[..] {
             let (one, other) = (&first.name, &last.name);
             ensure!(first.block == last.block, UnknownName, "\"{name}\" could be {one} or {other}");
@@ -98,16 +108,18 @@ impl Signature {
         Ok(found)
     }
 
-    /// The most elements that the source gives an array, or `None` if it does not declare it.
-    pub(super) fn len_in_source(&self, name: &str) -> Option<usize> {
-        let declared = self.source.list.iter();
-        let declared =
-            declared.filter(|one| one.name == name || one.instance.as_deref() == Some(name));
-        declared.map(|one| one.array_len.map_or(usize::MAX, |len| len as usize)).max()
+    /// The length that the compiled source gives an array, if the crate can work it out.
+    fn len_in_source(&self, name: &str) -> Option<usize> {
+        match self.source.compiled.meaning(name)? {
+            Meaning::Declared { lengths: [Length::Fixed(len), ..], .. } => Some(*len as usize),
+            _ => None,
+        }
     }
 
-    /// The most elements that a parameter may have. A driver may have trimmed a plain array, so if
-    /// the source does not show its length, any length will do.
+    /// The most elements that a value for `parameter` may have.
+    ///
+    /// A driver may drop the unused end of an array that is not in a block, so there only the
+    /// source has the true length. Without that, any length is accepted.
     pub(super) fn declared_len(&self, parameter: &Parameter) -> usize {
         if !parameter.is_array || parameter.block.is_some() {
             return parameter.len;
@@ -124,6 +136,6 @@ impl Signature {
             None => one.name.strip_prefix(name).or(one.path().strip_prefix(name)),
         });
         let in_blocks = rests.filter_map(leading_index).map(|(index, _)| index + 1).max();
-        self.len_in_source(name).max(in_blocks).unwrap_or(usize::MAX)
+        self.len_in_source(name).or(in_blocks).unwrap_or(usize::MAX)
     }
 }

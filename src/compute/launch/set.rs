@@ -32,7 +32,10 @@ impl Arguments<'_> {
         }
         let picks = self.signature.picks(name)?;
         match (picks.first(), value) {
-            (None, _) => return self.signature.set_nothing(key),
+            (None, _) => {
+                self.signature.set_nothing(key)?;
+                return self.signature.check_inactive_array(name, value);
+            }
             (Some((_, Pick::Field(path))), Value::Data(layout, bytes)) if path.starts_with('[') => {
                 let (len, given) =
                     (self.signature.listed_len(name), bytes.len() / layout.size().max(1));

@@ -1,8 +1,7 @@
 use super::expand;
 use crate::source::{Dialect, SPLIT_UNIFORMS, Source};
 
-const PLAIN: Dialect =
-    Dialect { es32: false, atomics_extension: false, split: false, drop_readonly: false };
+const PLAIN: Dialect = Dialect { atomics_extension: false, ..Dialect::PORTABLE };
 
 #[test]
 fn image_atomics_come_by_extension_or_else_by_version() {

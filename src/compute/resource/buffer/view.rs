@@ -11,7 +11,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 pub(crate) struct Allocation {
     pub object: Object,
     /// The bytes that were asked for.
-    #[expect(dead_code)]
     pub len: usize,
     /// The bytes that it has, with padding.
     pub capacity: usize,
@@ -62,6 +61,11 @@ impl BufferView {
     /// The bytes of the GL buffer that the user means.
     pub(crate) fn range(&self) -> Range<usize> {
         self.offset + self.lead..self.offset + self.len
+    }
+
+    pub(crate) fn is_same_range(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.allocation, &other.allocation)
+            && (self.offset, self.len) == (other.offset, other.len)
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
