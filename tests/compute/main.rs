@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod advice;
 mod binding;
 mod buffers;
 mod cache;
@@ -21,6 +22,7 @@ mod interop;
 mod launches;
 mod layouts;
 mod lengths;
+mod packed;
 mod parameter_errors;
 mod parameters;
 mod pending;

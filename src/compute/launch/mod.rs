@@ -1,5 +1,6 @@
 //! Turns a user's names and values into a checked `Dispatch`, or into an error. Nothing here calls GL.
 
+mod advice;
 mod arguments;
 mod bind;
 mod bind_buffer;

@@ -8,7 +8,8 @@ use crate::gl;
 use crate::sys::gl::*;
 use crate::types::Whole;
 
-/// Drivers round a uniform block's size up to this, and want that much bound.
+/// Drivers round a uniform block's size up to this, and want that much bound. A kernel that reads
+/// bytes or halves as whole words sees the padding too, so it starts as zeros.
 const PADDING: usize = 16;
 
 /// The bytes in `len` elements, if GL can address them.
@@ -27,16 +28,27 @@ impl BufferView {
     }
 
     pub(crate) fn with_data(backend: &mut Backend, data: &[u8]) -> Result<Self> {
-        Self::allocate(backend, data.len(), data)
+        let view = Self::allocate(backend, data.len(), data)?;
+        let padding = &[0u8; PADDING][..view.allocation.capacity - view.len];
+        if !padding.is_empty() {
+            let target =
+                backend.bindings.buffer(BufferTarget::CopyWrite, view.allocation.object.name());
+            let (offset, len) = (view.len as GLintptr, padding.len() as GLsizeiptr);
+            // SAFETY: the pointer has the given length.
+            unsafe { glBufferSubData(target, offset, len, padding.as_ptr().cast()) };
+            backend.check("glBufferSubData")?;
+        }
+        Ok(view)
     }
 
     pub(crate) fn zeroed(backend: &mut Backend, len: usize) -> Result<Self> {
         let view = Self::uninitialized(backend, len)?;
         if len > 0 {
-            let start = view.map(backend, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT)?;
-            // SAFETY: the mapping has `len` writable bytes.
-            unsafe { start.write_bytes(0, len) };
-            view.unmap(backend)?;
+            let padded = view.part(0, view.allocation.capacity);
+            let start = padded.map(backend, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT)?;
+            // SAFETY: the mapping has that many writable bytes.
+            unsafe { start.write_bytes(0, padded.len) };
+            padded.unmap(backend)?;
         }
         Ok(view)
     }
