@@ -14,4 +14,5 @@ mod profiles;
 mod scanner;
 mod source;
 mod source_limits;
+mod stable_text;
 mod vectors;
