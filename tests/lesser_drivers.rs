@@ -3,7 +3,7 @@
 mod support;
 
 use gles_compute::ErrorKind::Unsupported;
-use gles_compute::image::{Filter, R32f, R32ui, Rgba32i, Sampler};
+use gles_compute::image::{Dimension, Filter, R8, R32f, R32ui, Rgba32i, Sampler, Shape};
 use gles_compute::{Context, Device, Gpu, Outcome, Resource, Result};
 use support::{assert_error, child, with_driver};
 
@@ -98,6 +98,39 @@ fn floats_that_cannot_be_filtered_are_sampled_nearest() {
         assert_eq!(sample_outside(gpu, "", &image).unwrap(), [2.5]);
         let linear = image.sampled(Sampler::new().filter(Filter::Linear));
         assert_error(sample_outside(gpu, "", linear), Unsupported, &[LINEAR]);
+    });
+}
+
+const CUBE_ARRAYS: [&str; 2] = ["GL_OES_texture_cube_map_array", "GL_EXT_texture_cube_map_array"];
+const BUFFER_IMAGES: [&str; 2] = ["GL_OES_texture_buffer", "GL_EXT_texture_buffer"];
+
+#[test]
+fn cube_arrays_and_buffer_images_come_from_an_extension_on_es_3_1() {
+    on_mesa("3.1", &[], |gpu| {
+        let faces = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
+        let cubes = gpu.image::<R32f>(Shape::cube_array(1, 1), &faces).unwrap();
+        assert_eq!(gpu.read_image(cubes).unwrap(), faces);
+        let fetch = "#extension GL_OES_texture_buffer : require
+            layout(local_size_x = 1) in;
+            uniform highp samplerBuffer row;
+            layout(std430) buffer Out { float seen; };
+            void main() { seen = texelFetch(row, 4).r; }";
+        let row = gpu.buffer_image::<R32f>(gpu.buffer(&faces).unwrap()).unwrap();
+        let seen = gpu.zeroed::<f32>(1).unwrap();
+        gpu.launch(&gpu.kernel(fetch).unwrap()).bind("row", row).bind("Out", &seen).run(1).unwrap();
+        assert_eq!(gpu.read(seen).unwrap(), [5.0]);
+    });
+}
+
+#[test]
+fn without_cube_arrays_or_buffer_images_the_errors_name_the_extensions() {
+    on_mesa("3.1", &[CUBE_ARRAYS, BUFFER_IMAGES].concat(), |gpu| {
+        assert_error(gpu.zeroed_image::<R8>(Shape::cube_array(1, 1)), Unsupported, &CUBE_ARRAYS);
+        let cube = gpu.zeroed_image::<R8>(Shape::cube(1)).unwrap();
+        // SAFETY: the texture outlives the call.
+        let wrapped = unsafe { gpu.wrap_texture::<R8>(cube.as_raw(), Dimension::CubeArray) };
+        assert_error(wrapped, Unsupported, &CUBE_ARRAYS);
+        assert_error(gpu.buffer_image::<R8>(gpu.zeroed(4).unwrap()), Unsupported, &BUFFER_IMAGES);
     });
 }
 

@@ -5,7 +5,7 @@
 
 pub use super::format::formats::*;
 pub use super::format::{Dimension, Format};
-pub use super::resource::{Filter, Sampler, Shape, Wrap};
+pub use super::resource::{Compare, Filter, Sampler, Shape, Wrap};
 
 #[cfg(unix)]
 pub use super::resource::native::dma_buf::{DmaBuf, DmaBufFormat, YuvHint};

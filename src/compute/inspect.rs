@@ -22,9 +22,10 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+use super::format::Dimension;
 use super::kernel::Kernel;
 use super::reflect::{BlockKind, TextureKind};
-use super::resource::{Filter, Wrap};
+use super::resource::{Compare, Filter, Wrap};
 use crate::error::Result;
 use crate::types::ValueType;
 use std::fmt;
@@ -165,8 +166,11 @@ pub struct BoundTexture {
     pub kind: TextureKind,
     /// The format, as a GLSL `layout` names it.
     pub format: &'static str,
+    /// Its dimension as the kernel sees it. One layer of any image is 2D.
+    pub dimension: Dimension,
     /// The levels that the kernel sees, largest first. There are none if the pixels cannot be
-    /// copied as the kernel sees them, as for an external image that the driver converts.
+    /// copied as the kernel sees them, as for an external or a multisample image. A buffer image
+    /// shares its memory with the blocks that overlap it.
     pub levels: Vec<Level>,
     /// How it is filtered, within a level and between levels.
     pub filter: Filter,
@@ -174,13 +178,15 @@ pub struct BoundTexture {
     pub wrap: Wrap,
     /// The border colour, as the kernel reads it.
     pub border: [f64; 4],
+    /// The test that it makes, if it is a shadow sampler.
+    pub compare: Option<Compare>,
 }
 
 /// One level of a [`BoundTexture`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Level {
-    /// Width, height and layers.
+    /// Width, height and layers. A cube has a layer for each face.
     pub size: [u32; 3],
     /// Its pixels.
     pub place: Place,

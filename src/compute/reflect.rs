@@ -155,10 +155,12 @@ pub struct Texture {
     pub name: String,
     /// How the kernel uses it.
     pub kind: TextureKind,
-    /// `None` for what no image of this crate fits, such as a cube map or a shadow sampler.
+    /// The kind of image that fits it. It is `None` only for a type that a maker's extension adds.
     pub dimension: Option<Dimension>,
     /// The type of what it gives the kernel.
     pub scalar: Scalar,
+    /// Whether it is a shadow sampler, which compares a value with a depth image.
+    pub is_shadow: bool,
     /// Its unit. A sampler that declares no binding is given one of its own.
     pub unit: u32,
     /// The formats that the source shows for it: one, or one for each `#if` branch, or none.
@@ -169,8 +171,11 @@ impl Texture {
     /// The GLSL type, such as `uimage2D`.
     pub(super) fn type_name(&self) -> String {
         match self.dimension {
-            Some(dimension) => dimension.glsl_type(self.scalar, self.kind),
-            None => "a cube, buffer, multisample or shadow texture".to_owned(),
+            Some(dimension) => {
+                let suffix = if self.is_shadow { "Shadow" } else { "" };
+                dimension.glsl_type(self.scalar, self.kind) + suffix
+            }
+            None => "a texture type that OpenGL ES 3.2 does not have".to_owned(),
         }
     }
 }

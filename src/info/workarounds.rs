@@ -155,6 +155,13 @@ table! {
                  get raw values",
         needed: |gpu| gpu.is_mesa,
     }
+    ClampSampledLevel {
+        name: "clamp-sampled-level",
+        affected: "ANGLE on SwiftShader",
+        reason: "texelFetch counts a texture's base level twice, unless that is also its last \
+                 level (measured)",
+        needed: |gpu| gpu.family == Family::SwiftShader && gpu.layer == Some(Layer::Angle),
+    }
 }
 
 /// A set of [`Workaround`]s.

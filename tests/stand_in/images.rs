@@ -3,7 +3,7 @@
 use crate::devices::RICH;
 use crate::harness::*;
 use crate::support::assert_error;
-use gles_compute::image::{Filter, R32f, R32ui, Rgba32f, Sampler};
+use gles_compute::image::{Filter, R32f, R32ui, Rgba8, Rgba32f, Sampler, Shape};
 use gles_compute::{ErrorKind, Outcome};
 use stand_in::Quirk;
 
@@ -68,6 +68,81 @@ fn image_atomics_come_by_extension_or_by_version_or_are_refused() {
         }
         let refused = gpu_like("").kernel(COUNT);
         assert_error(refused, ErrorKind::Unsupported, &["GL_OES_shader_image_atomic"]);
+    });
+}
+
+#[test]
+fn barriers_order_a_buffer_image_against_the_other_uses_of_its_buffer() {
+    // Each use adds 1 to the buffer's one number, or checks it.
+    const USES: [&str; 3] = [
+        "layout(std430) buffer it { uint n; }; void main() { n += 1u; }",
+        "layout(r32ui) uniform highp uimageBuffer it;
+        void main() { imageStore(it, 0, imageLoad(it, 0) + 1u); }",
+        "uniform highp usamplerBuffer it; layout(std430) buffer Out { uint seen; };
+        void main() { seen = texelFetch(it, 0).r; }",
+    ];
+    on_stand_in(|| {
+        let gpu = gpu_like("GL_EXTENSIONS=GL_EXT_texture_buffer");
+        let header = "#extension GL_EXT_texture_buffer : require\nlayout(local_size_x = 1) in;\n";
+        let [mut block, mut store, mut fetch] =
+            USES.map(|text| gpu.launch(&gpu.kernel(format!("{header}{text}")).unwrap()));
+        let (number, seen) = (gpu.zeroed::<u32>(1).unwrap(), gpu.zeroed::<u32>(1).unwrap());
+        let image = gpu.buffer_image::<R32ui>(&number).unwrap();
+        assert_eq!((count("glTexBufferRangeEXT"), count("glTexBufferRange")), (1, 0));
+        block.bind("it", &number);
+        store.bind("it", &image);
+        fetch.bind("it", &image).bind("Out", &seen);
+
+        let (mut rng, mut expected, mut fetched) = (fastrand::Rng::with_seed(1), 0, 0);
+        for _ in 0..200 {
+            match rng.u8(..5) {
+                0 => expected += block.run(1).map(|()| 1).unwrap(),
+                1 => expected += store.run(1).map(|()| 1).unwrap(),
+                2 => fetched = fetch.run(1).map(|()| expected).unwrap(),
+                3 => gpu.write(&number, &[expected]).unwrap(),
+                _ => assert_eq!(gpu.read(&number).unwrap(), [expected]),
+            }
+        }
+        assert_eq!(gpu.read(&seen).unwrap(), [fetched]);
+        assert_eq!(take_violations().first(), None);
+    });
+}
+
+#[test]
+fn barriers_order_the_uses_of_a_cube_and_of_its_levels() {
+    const DOUBLE: &str = "
+        layout(local_size_x = 1) in;
+        uniform usamplerCube from;
+        layout(r32ui) writeonly uniform uimageCube to;
+        void main() { imageStore(to, ivec3(gl_GlobalInvocationID), 2u * texture(from, vec3(1, 0, 0))); }";
+    on_stand_in(|| {
+        let gpu = gpu_like("");
+        let cube = gpu.image::<R32ui>(Shape::cube(4).with_levels(3), &[1; 96]).unwrap();
+        let mut double = gpu.launch(&gpu.kernel(DOUBLE).unwrap());
+        for level in [1, 2] {
+            let (from, to) = (cube.level(level - 1), cube.level(level));
+            double.bind("from", from).bind("to", &to).run(to.size()).unwrap();
+        }
+        gpu.write_image(cube.level(2).layer(5), &[9]).unwrap();
+        assert_eq!(gpu.read_image(cube.level(2)).unwrap(), [4, 4, 4, 4, 4, 9]);
+        assert_eq!(take_violations().first(), None);
+    });
+}
+
+#[test]
+fn multisample_images_need_an_extension_for_layers_and_for_floats() {
+    const ARRAYS: &str = "GL_OES_texture_storage_multisample_2d_array";
+    on_stand_in(|| {
+        let [flat, array] = [[2, 2].into(), Shape::array([2, 2], 2)].map(|one| one.with_samples(4));
+        let gpu = gpu_like("");
+        assert_eq!(gpu.zeroed_image::<Rgba8>(flat).unwrap().samples(), 4);
+        assert_error(gpu.zeroed_image::<Rgba8>(array), ErrorKind::Unsupported, &[ARRAYS]);
+        let floats = gpu.zeroed_image::<R32f>(flat);
+        assert_error(floats, ErrorKind::Unsupported, &["GL_EXT_color_buffer_float"]);
+
+        let gpu = gpu_like(&format!("GL_EXTENSIONS={ARRAYS}"));
+        assert_eq!(gpu.zeroed_image::<Rgba8>(array).unwrap().size(), [2, 2, 2]);
+        assert_eq!(count("glTexStorage3DMultisampleOES"), 1);
     });
 }
 

@@ -104,6 +104,10 @@ fn workarounds_go_only_to_the_drivers_that_need_them() {
         ("ARM|Mali-G715|v1.r46p0", &new_mali),
         ("Panfrost|Mali-G52 (Panfrost)|Mesa 22.3.6", &old_mesa),
         ("Google Inc. (ARM)|ANGLE (Mali-G77)", &[SampleImportedImages]),
+        (
+            "Google Inc.|ANGLE (SwiftShader Device)",
+            &[SampleImportedImages, NoGpuTimer, ClampSampledLevel],
+        ),
         ("Imagination Technologies|PowerVR Rogue GE8320", &rogue),
         ("Imagination Technologies|PowerVR Rogue GE8300", &rogue),
         (

@@ -4,7 +4,7 @@ use super::Builtins;
 use crate::compute::backend::{Backend, ImageAccess};
 use crate::compute::command::{Binding, Dispatch};
 use crate::compute::format::formats::*;
-use crate::compute::format::{Dimension, Encoding, FormatInfo, Sealed};
+use crate::compute::format::{Dimension, Encoding, FormatInfo, Provider, Sealed};
 use crate::compute::kernel::Compiled;
 use crate::compute::launch::Draft;
 use crate::compute::reflect::TextureKind;
@@ -33,7 +33,8 @@ fn unsigned_twin(texture: &Texture) -> Option<&'static FormatInfo> {
     let is_twin = |twin: &&FormatInfo| {
         (twin.channels, twin.channel_size) == (format.channels, format.channel_size)
     };
-    twins.into_iter().find(is_twin).filter(|_| is_needed && texture.only_sampled.is_none())
+    let is_possible = format.is_image_format() && texture.only_sampled.is_none();
+    twins.into_iter().find(is_twin).filter(|_| is_needed && is_possible)
 }
 
 /// The declaration of the uniform, and the expression that gives a pixel's channels as integers.
@@ -42,12 +43,22 @@ fn reading(texture: &Texture) -> [String; 2] {
     let place = if dimension.has_layers() { "place" } else { "place.xy" };
     if let Some(twin) = unsigned_twin(texture) {
         let ty = dimension.glsl_type(Scalar::Uint, TextureKind::Image);
+        // The types that came with OpenGL ES 3.1 have a default precision, from the prelude.
+        let precision = if dimension == Dimension::CubeArray { "highp " } else { "" };
         return [
-            format!("layout({}) readonly uniform {ty}", twin.name),
+            format!("layout({}) readonly uniform {precision}{ty}", twin.name),
             format!("imageLoad(pixels, {place})"),
         ];
     }
-    let pixel = format!("texelFetch(pixels, {place}, level)");
+    let pixel = match dimension {
+        // GLSL has no `texelFetch` for cubes.
+        Dimension::Cube | Dimension::CubeArray => {
+            let axes = if dimension == Dimension::Cube { "xyz" } else { "xyzw" };
+            let direction = format!("direction(place, textureSize(pixels, level).x).{axes}");
+            format!("textureLod(pixels, {direction}, float(level))")
+        }
+        _ => format!("texelFetch(pixels, {place}, level)"),
+    };
     let half = |channel| format!("packHalf2x16({pixel}.{channel}{channel})");
     let bits = match (format.encoding, format.channel_size) {
         (Encoding::Unorm, _) => format!("round({pixel} * 255.0)"),
@@ -59,6 +70,16 @@ fn reading(texture: &Texture) -> [String; 2] {
     [format!("uniform highp {}", dimension.glsl_type(format.scalar(), TextureKind::Sampler)), bits]
 }
 
+/// What must precede the kernel's text for it to read a texture of this dimension.
+fn header(dimension: Dimension, provider: Provider) -> String {
+    let directive = match provider {
+        Provider::Es31 => String::new(),
+        Provider::Es32 => "#version 320 es\n".to_owned(),
+        Provider::Extension(name) => format!("#extension {name} : require\n"),
+    };
+    directive + if dimension.is_cube() { include_str!("cube_direction.glsl") } else { "" }
+}
+
 /// Whether several pixels share a word.
 fn is_narrow(format: &FormatInfo) -> bool {
     format.pixel_size() < 4
@@ -67,12 +88,13 @@ fn is_narrow(format: &FormatInfo) -> bool {
 impl Builtins {
     fn reader(&mut self, backend: &mut Backend, texture: &Texture) -> Result<Arc<Compiled>> {
         let (format, [declaration, bits]) = (texture.format, reading(texture));
+        let provider = texture.dimension.provider(backend.info())?;
         self.kernel(backend, format!("{} {declaration}", format.name), || {
             let text = match is_narrow(format) {
                 true => include_str!("readback_narrow.comp"),
                 false => include_str!("readback.comp"),
             };
-            Source::new(text)
+            Source::new(header(texture.dimension, provider) + text)
                 .name("for reading images")
                 .define("IS_EXTERNAL", i32::from(texture.dimension == Dimension::External))
                 .define("DECLARATION", declaration)
@@ -99,7 +121,9 @@ impl Builtins {
                 let access = ImageAccess { level: view.level, layer, format: twin.internal };
                 Binding::Image(texture.clone(), access)
             }
-            None => Binding::Sampled(texture.clone(), Sampler::new().resolve(texture)?),
+            None => {
+                Binding::Sampled(texture.clone(), Sampler::new().resolve(texture, None, false)?)
+            }
         };
         draft.bind_unchecked("pixels", binding);
         draft.set_named("origin", &view.origin)?;

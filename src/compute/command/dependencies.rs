@@ -22,7 +22,10 @@ impl<'a> Contents<'a> {
     }
 
     fn of_levels(texture: &'a Texture, levels: Range<u32>) -> Self {
-        Self(&texture.history.indirect, levels.start as usize..levels.end as usize)
+        match texture.buffer() {
+            Some(buffer) => Self::of_buffer(buffer),
+            None => Self(&texture.history().indirect, levels.start as usize..levels.end as usize),
+        }
     }
 
     pub(crate) fn dependencies(&self) -> Vec<Dependency> {
@@ -48,7 +51,7 @@ fn dispatch_effects(dispatch: &Dispatch) -> Vec<(Contents<'_>, Effect)> {
             Binding::Image(texture, part) => {
                 Contents::of_levels(texture, part.level..part.level + 1)
             }
-            Binding::Sampled(texture, _) => Contents::of_levels(texture, 0..texture.levels),
+            Binding::Sampled(texture, sampling) => Contents::of_levels(texture, sampling.levels()),
         };
         Some(match (slot.access, dispatch.kernel.author) {
             (Access::Read, _) => (contents, Effect::Read),

@@ -170,11 +170,14 @@ impl Executor {
     ) -> Result<()> {
         let (signature, values) = (&dispatch.kernel.signature, &dispatch.values);
         let Slot { usage, access, mut index, .. } = signature.slots[slot];
-        // A camera's next frame, or any other change from outside, shows only after a fresh bind.
-        if let Binding::Image(texture, _) | Binding::Sampled(texture, _) = &values.bindings[slot]
-            && texture.history.is_foreign
-        {
-            backend.bindings.forget_textures();
+        if let Binding::Image(texture, _) | Binding::Sampled(texture, _) = &values.bindings[slot] {
+            // A camera's next frame, or any other change from outside, shows only after a fresh bind.
+            if texture.history().is_foreign {
+                backend.bindings.forget_textures();
+            }
+            if let Some(buffer) = texture.buffer() {
+                buffer.allocation.check_not_mapped().map_err(|error| buffer.blame(error))?;
+            }
         }
         let history = match &values.bindings[slot] {
             Binding::None => return Ok(()),
@@ -200,11 +203,11 @@ impl Executor {
             }
             Binding::Image(texture, part) => {
                 backend.bindings.image(index, &texture.object, *part);
-                &texture.history
+                texture.history()
             }
             Binding::Sampled(texture, sampling) => {
                 self.samplers.bind(backend, index, texture, sampling)?;
-                &texture.history
+                texture.history()
             }
         };
         match access {

@@ -48,7 +48,11 @@ impl Executor {
     /// Issues the barrier that a command needs, binds what it uses, and makes its GL call.
     pub(super) fn execute(&mut self, backend: &mut Backend, command: Command<'_>) -> Result<()> {
         match command {
-            Command::Dispatch(dispatch) => self.dispatch(backend, dispatch)?,
+            Command::Dispatch(dispatch) => {
+                let sent = self.dispatch(backend, dispatch);
+                self.samplers.restore_base_levels(backend);
+                sent?
+            }
             Command::Transfer(transfer) => transfer.send(backend, &mut self.upload_buffer)?,
             Command::Upload(upload) => upload.send(backend, &mut self.upload_buffer)?,
         }

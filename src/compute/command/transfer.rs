@@ -3,6 +3,7 @@
 use super::fill::{fill_buffer, fill_image};
 use super::upload::{BAND_LEN, UploadBuffer};
 use crate::compute::backend::{Backend, BufferTarget};
+use crate::compute::format::Dimension;
 use crate::compute::resource::{BufferView, ImageView, Rows};
 use crate::compute::track::Usage;
 use crate::error::{Result, ensure};
@@ -93,7 +94,7 @@ pub(super) fn copy_to_image(
     if from.len == 0 {
         return Ok(());
     }
-    backend.tracker.copy_write(&to.texture.history, Usage::TextureUpdate);
+    backend.tracker.copy_write(to.texture.history(), Usage::TextureUpdate);
     backend.tracker.read(&from.allocation.history, Usage::PixelBuffer);
     backend.barrier_for_command();
     backend.bindings.unpack_rows(Some(&from.allocation.object), row_length);
@@ -104,7 +105,8 @@ pub(super) fn copy_to_image(
 /// Writes all pixels of a view.
 ///
 /// # Safety
-/// `pixels` leads to them, as the context's unpack state describes them.
+/// `pixels` leads to them, as the context's unpack state describes them. If the view has several
+/// layers, there is no padding between their rows.
 pub(super) unsafe fn write_pixels(
     backend: &mut Backend,
     to: &ImageView,
@@ -113,15 +115,22 @@ pub(super) unsafe fn write_pixels(
     let (dimension, [format, kind]) = (to.texture.dimension, to.texture.format.upload);
     let [[x, y, z], [width, height, depth]] =
         [to.origin, to.size].map(|all| all.map(|one| one as GLint));
-    let (target, level, pixels) = (dimension.target(), to.level as GLint, pixels.cast());
+    let (target, level) = (dimension.target(), to.level as GLint);
     backend.bindings.edit_texture(0, dimension, &to.texture.object);
-    // SAFETY: the caller vouches for the pixels.
-    unsafe {
-        match dimension.has_layers() {
-            true => {
-                glTexSubImage3D(target, level, x, y, z, width, height, depth, format, kind, pixels)
-            }
-            false => glTexSubImage2D(target, level, x, y, width, height, format, kind, pixels),
+    if dimension.has_layers() && dimension != Dimension::Cube {
+        let pixels = pixels.cast();
+        // SAFETY: the caller vouches for the pixels.
+        unsafe {
+            glTexSubImage3D(target, level, x, y, z, width, height, depth, format, kind, pixels)
+        }
+    } else {
+        // GL takes a cube one face at a time, and a 2D image is like a single face.
+        let face_len = width as usize * height as usize * to.texture.format.pixel_size();
+        for face in 0..to.size[2] {
+            let target = dimension.face_target(to.origin[2] + face);
+            let pixels = pixels.wrapping_add(face as usize * face_len).cast();
+            // SAFETY: the caller vouches for the pixels, in which one face follows another.
+            unsafe { glTexSubImage2D(target, level, x, y, width, height, format, kind, pixels) }
         }
     }
     backend.check("glTexSubImage")

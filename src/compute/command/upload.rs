@@ -80,7 +80,7 @@ fn to_image(
     rows: Rows,
     to: &ImageView,
 ) -> Result<()> {
-    let (history, pixel_size) = (&to.texture.history, to.texture.format.pixel_size());
+    let (history, pixel_size) = (to.texture.history(), to.texture.format.pixel_size());
     let is_busy = backend.tracker.may_be_busy(history);
     // GL counts a stride in whole pixels, so rows with any other stride go one at a time.
     let band_len = if rows.stride.is_multiple_of(pixel_size) { BAND_LEN } else { 0 };

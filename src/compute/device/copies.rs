@@ -69,7 +69,7 @@ impl Gpu {
         to: impl AsRef<Image<F>>,
     ) -> Result<()> {
         let (from, to) = (from.as_ref(), to.as_ref());
-        self.device().check_image(from)?;
+        self.check_source(from)?;
         self.check_target(to)?;
         let (size, room) = (from.size(), to.size());
         ensure!(
@@ -110,6 +110,11 @@ impl Gpu {
         self.transfer(Transfer::BufferToImage { from: from.view.clone(), to: to.view.clone() })
     }
 
+    pub(super) fn check_source<F>(&self, image: &Image<F>) -> Result<()> {
+        self.device().check_image(image)?;
+        image.view.check_readable().map_err(|error| image.view.blame(error))
+    }
+
     fn check_target<F>(&self, image: &Image<F>) -> Result<()> {
         self.device().check_image(image)?;
         image.view.check_writable().map_err(|error| image.view.blame(error))
@@ -120,7 +125,7 @@ impl Gpu {
         image: &Image<F>,
         buffer: &Buffer<F::Channel>,
     ) -> Result<()> {
-        self.device().check_image(image)?;
+        self.check_source(image)?;
         self.device().check_buffer(buffer)?;
         let rows = Rows::new(&image.view, buffer.len(), None);
         rows.map(drop).map_err(|error| image.view.blame(buffer.view.blame(error)))

@@ -3,7 +3,7 @@
 use super::Gpu;
 use crate::compute::command::{Command, Upload};
 use crate::compute::format::Format;
-use crate::compute::resource::{Image, ImageView, Rows, Shape};
+use crate::compute::resource::{Buffer, Image, ImageView, Rows, Shape, Texture};
 use crate::error::Result;
 use crate::types::{Count, Whole, bytes_of};
 use crate::util::room_for;
@@ -27,6 +27,33 @@ impl Gpu {
     pub fn zeroed_image<F: Format>(&self, shape: impl Into<Shape>) -> Result<Image<F>> {
         let shape = shape.into();
         self.device().with_queue(|queue| queue.new_image(F::INFO, shape, None)).map(Image::new)
+    }
+
+    /// Shows a buffer's memory as one row of pixels, for `samplerBuffer` and `imageBuffer` uniforms.
+    /// Nothing is copied: read and write the pixels through the buffer.
+    ///
+    /// ```
+    /// use gles_compute::image::Rgba8;
+    ///
+    /// # let gpu = gles_compute::Device::new()?.lock()?;
+    /// let bytes = gpu.buffer(&[0u8; 400])?;
+    /// assert_eq!(gpu.buffer_image::<Rgba8>(&bytes)?.width(), 100);
+    /// # Ok::<(), gles_compute::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When the driver has none of OpenGL ES 3.2, `GL_OES_texture_buffer` and
+    /// `GL_EXT_texture_buffer`; when the format is `Rgba8Snorm` or `Depth32f`; or when the buffer is
+    /// empty, misaligned, not a whole number of pixels, or over the device's limit, which is at
+    /// least 65,536 pixels.
+    pub fn buffer_image<F: Format>(
+        &self,
+        buffer: impl AsRef<Buffer<F::Channel>>,
+    ) -> Result<Image<F>> {
+        let buffer = &buffer.as_ref().view;
+        let texture =
+            self.device().with_backend(|backend| Texture::of_buffer(backend, F::INFO, buffer))?;
+        Ok(Image::new(ImageView::new(texture)))
     }
 
     /// Writes all pixels of an image, or of a level, layer or region.
@@ -60,8 +87,8 @@ impl Gpu {
         stride: Option<Whole>,
     ) -> Result<()> {
         view.check(self.device().owner())?;
+        view.check_writable().map_err(|error| view.blame(error))?;
         let rows = Rows::new(view, channels, stride).map_err(|error| view.blame(error))?;
-        view.check_writable()?;
         self.device().submit(Command::Upload(&Upload::ToImage { data, rows, to: view }))
     }
 
@@ -112,6 +139,7 @@ impl Gpu {
         stride: Option<Whole>,
     ) -> Result<()> {
         view.check(self.device().owner())?;
+        view.check_readable().map_err(|error| view.blame(error))?;
         let rows = Rows::new(view, channels, stride).map_err(|error| view.blame(error))?;
         // SAFETY: the rows were checked against the room.
         self.device().with_queue(|queue| unsafe { queue.read_image(view, rows, out) })

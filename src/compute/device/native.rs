@@ -116,13 +116,15 @@ impl Gpu {
     /// `None` stands for Android's -1, a fence that has already signalled.
     ///
     /// # Errors
-    /// When the driver lacks `EGL_ANDROID_native_fence_sync` or `EGL_KHR_wait_sync`.
+    /// When the driver lacks `EGL_ANDROID_native_fence_sync` or `EGL_KHR_wait_sync`, and inside
+    /// [`record`](Self::record).
     pub fn wait_on_native_fence(&self, fence: impl Into<Option<OwnedFd>>) -> Result<()> {
         let fence = fence.into();
-        self.device().with_backend(|backend| {
-            fence.map_or(Ok(()), |fence| fence::wait_on_gpu(backend, fence))?;
+        self.device().with_queue(|queue| {
+            queue.check_not_recording("a wait for a native fence")?;
+            fence.map_or(Ok(()), |fence| fence::wait_on_gpu(&mut queue.backend, fence))?;
             // The producer's changes show only in objects that are bound again.
-            backend.end_turn()
+            queue.backend.end_turn()
         })
     }
 
@@ -130,8 +132,11 @@ impl Gpu {
     /// camera takes that with the buffer that it gets back, and `poll` can wait for it.
     ///
     /// # Errors
-    /// When the driver lacks `EGL_ANDROID_native_fence_sync`.
+    /// When the driver lacks `EGL_ANDROID_native_fence_sync`, and inside [`record`](Self::record).
     pub fn native_fence(&self) -> Result<OwnedFd> {
-        self.device().with_backend(fence::export)
+        self.device().with_queue(|queue| {
+            queue.check_not_recording("a native fence")?;
+            fence::export(&mut queue.backend)
+        })
     }
 }

@@ -53,7 +53,7 @@ impl Gpu {
         image: impl AsRef<Image<F>>,
     ) -> Result<Pending<F::Channel>> {
         let image = image.as_ref();
-        self.device().check_image(image)?;
+        self.check_source(image)?;
         let read = self.device().with_queue(|queue| queue.start_reading_image(&image.view))?;
         Ok(self.pending(read, Rows::channels(&image.view)?))
     }

@@ -5,4 +5,6 @@ mod pixel;
 
 pub use dimension::Dimension;
 pub use pixel::Format;
+
+pub(super) use dimension::Provider;
 pub(super) use pixel::{Encoding, FormatInfo, IMAGE_FORMATS, Sealed, formats};

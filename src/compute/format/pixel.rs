@@ -1,4 +1,4 @@
-//! The formats, as types and as a table.
+//! The pixel formats. Each is a type for users, and a `FormatInfo` for the crate.
 
 use crate::sys::gl::*;
 use crate::types::{Element, F16, Scalar};
@@ -13,15 +13,18 @@ pub enum Encoding {
     Uint,
 }
 
+/// What GL and GLSL call a format, and how its pixels are laid out.
 #[derive(Debug)]
 pub struct FormatInfo {
-    /// Its name in a GLSL `layout`.
+    /// Its name in errors, and in a GLSL `layout` if an image uniform can have it.
     pub(crate) name: &'static str,
+    /// GL's sized internal format.
     pub(crate) internal: GLenum,
     /// The `format` and `type` of an upload.
     pub(crate) upload: [GLenum; 2],
     pub(crate) encoding: Encoding,
     pub(crate) channels: usize,
+    /// The bytes in one channel.
     pub(crate) channel_size: usize,
 }
 
@@ -30,6 +33,7 @@ impl FormatInfo {
         self.channels * self.channel_size
     }
 
+    /// The type of what a kernel reads from a channel.
     pub(crate) fn scalar(&self) -> Scalar {
         match self.encoding {
             Encoding::Int => Scalar::Int,
@@ -38,6 +42,11 @@ impl FormatInfo {
         }
     }
 
+    pub(crate) fn is_depth(&self) -> bool {
+        self.upload[0] == GL_DEPTH_COMPONENT
+    }
+
+    /// Whether an image uniform can have this format. The others can only be sampled.
     pub(crate) fn is_image_format(&self) -> bool {
         IMAGE_FORMATS.contains(&self.name)
     }
@@ -88,6 +97,7 @@ macro_rules! formats {
 }
 
 formats! {
+    Depth32f "depth32f" Float [f32; 1] GL_DEPTH_COMPONENT32F GL_DEPTH_COMPONENT GL_FLOAT "one `f32` from 0 to 1, which a shadow sampler compares with. It can only be sampled",
     R8 "r8" Unorm [u8; 1] GL_R8 GL_RED GL_UNSIGNED_BYTE "one `u8` that reads as 0 to 1. It can only be sampled",
     Rg8 "rg8" Unorm [u8; 2] GL_RG8 GL_RG GL_UNSIGNED_BYTE "two `u8` that read as 0 to 1. It can only be sampled",
     Rgba32f "rgba32f" Float [f32; 4] GL_RGBA32F GL_RGBA GL_FLOAT "four `f32`",
@@ -105,5 +115,5 @@ formats! {
     R32i "r32i" Int [i32; 1] GL_R32I GL_RED_INTEGER GL_INT "one `i32`, with atomics",
 }
 
-/// The names of the formats that an image uniform can have: all but the first two.
-pub(crate) const IMAGE_FORMATS: &[&str] = NAMES.split_at(2).1;
+/// The names of the formats that an image uniform can have: all but the first three above.
+pub(crate) const IMAGE_FORMATS: &[&str] = NAMES.split_at(3).1;

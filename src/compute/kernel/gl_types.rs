@@ -59,32 +59,46 @@ value_types! {
     GL_FLOAT_MAT4: Float 4 4 glUniformMatrix4fv GL_FALSE,
 }
 
+/// The codes of each kind of texture uniform that gives `float`, `int` and `uint`.
+#[rustfmt::skip]
+const TEXTURE_TYPES: [(TextureKind, Dimension, [GLenum; 3]); 14] = [
+    (Image, D2, [GL_IMAGE_2D, GL_INT_IMAGE_2D, GL_UNSIGNED_INT_IMAGE_2D]),
+    (Image, D3, [GL_IMAGE_3D, GL_INT_IMAGE_3D, GL_UNSIGNED_INT_IMAGE_3D]),
+    (Image, D2Array, [GL_IMAGE_2D_ARRAY, GL_INT_IMAGE_2D_ARRAY, GL_UNSIGNED_INT_IMAGE_2D_ARRAY]),
+    (Image, Cube, [GL_IMAGE_CUBE, GL_INT_IMAGE_CUBE, GL_UNSIGNED_INT_IMAGE_CUBE]),
+    (Image, CubeArray, [GL_IMAGE_CUBE_MAP_ARRAY, GL_INT_IMAGE_CUBE_MAP_ARRAY, GL_UNSIGNED_INT_IMAGE_CUBE_MAP_ARRAY]),
+    (Image, Buffer, [GL_IMAGE_BUFFER, GL_INT_IMAGE_BUFFER, GL_UNSIGNED_INT_IMAGE_BUFFER]),
+    (Sampler, D2, [GL_SAMPLER_2D, GL_INT_SAMPLER_2D, GL_UNSIGNED_INT_SAMPLER_2D]),
+    (Sampler, D3, [GL_SAMPLER_3D, GL_INT_SAMPLER_3D, GL_UNSIGNED_INT_SAMPLER_3D]),
+    (Sampler, D2Array, [GL_SAMPLER_2D_ARRAY, GL_INT_SAMPLER_2D_ARRAY, GL_UNSIGNED_INT_SAMPLER_2D_ARRAY]),
+    (Sampler, Cube, [GL_SAMPLER_CUBE, GL_INT_SAMPLER_CUBE, GL_UNSIGNED_INT_SAMPLER_CUBE]),
+    (Sampler, CubeArray, [GL_SAMPLER_CUBE_MAP_ARRAY, GL_INT_SAMPLER_CUBE_MAP_ARRAY, GL_UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY]),
+    (Sampler, Buffer, [GL_SAMPLER_BUFFER, GL_INT_SAMPLER_BUFFER, GL_UNSIGNED_INT_SAMPLER_BUFFER]),
+    (Sampler, D2Multisample, [GL_SAMPLER_2D_MULTISAMPLE, GL_INT_SAMPLER_2D_MULTISAMPLE, GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE]),
+    (Sampler, D2MultisampleArray, [GL_SAMPLER_2D_MULTISAMPLE_ARRAY, GL_INT_SAMPLER_2D_MULTISAMPLE_ARRAY, GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY]),
+];
+
+/// The dimension of a shadow sampler, or `None` for any other type.
+pub(super) fn shadow_dimension(code: GLenum) -> Option<Dimension> {
+    match code {
+        GL_SAMPLER_2D_SHADOW => Some(D2),
+        GL_SAMPLER_2D_ARRAY_SHADOW => Some(D2Array),
+        GL_SAMPLER_CUBE_SHADOW => Some(Cube),
+        GL_SAMPLER_CUBE_MAP_ARRAY_SHADOW => Some(CubeArray),
+        _ => None,
+    }
+}
+
 /// Sorts a code that is no value type. One that is unknown is taken for a sampler that nothing fits.
 pub(super) fn texture_type(code: GLenum) -> (TextureKind, Scalar, Option<Dimension>) {
-    let (kind, scalar, dimension) = match code {
-        GL_IMAGE_2D => (Image, Float, D2),
-        GL_IMAGE_3D => (Image, Float, D3),
-        GL_IMAGE_2D_ARRAY => (Image, Float, D2Array),
-        GL_INT_IMAGE_2D => (Image, Int, D2),
-        GL_INT_IMAGE_3D => (Image, Int, D3),
-        GL_INT_IMAGE_2D_ARRAY => (Image, Int, D2Array),
-        GL_UNSIGNED_INT_IMAGE_2D => (Image, Uint, D2),
-        GL_UNSIGNED_INT_IMAGE_3D => (Image, Uint, D3),
-        GL_UNSIGNED_INT_IMAGE_2D_ARRAY => (Image, Uint, D2Array),
-        GL_SAMPLER_2D => (Sampler, Float, D2),
-        GL_SAMPLER_3D => (Sampler, Float, D3),
-        GL_SAMPLER_2D_ARRAY => (Sampler, Float, D2Array),
-        GL_INT_SAMPLER_2D => (Sampler, Int, D2),
-        GL_INT_SAMPLER_3D => (Sampler, Int, D3),
-        GL_INT_SAMPLER_2D_ARRAY => (Sampler, Int, D2Array),
-        GL_UNSIGNED_INT_SAMPLER_2D => (Sampler, Uint, D2),
-        GL_UNSIGNED_INT_SAMPLER_3D => (Sampler, Uint, D3),
-        GL_UNSIGNED_INT_SAMPLER_2D_ARRAY => (Sampler, Uint, D2Array),
-        GL_SAMPLER_EXTERNAL_OES | GL_SAMPLER_EXTERNAL_2D_Y2Y_EXT => (Sampler, Float, External),
-        _ if (GL_IMAGE_2D..=GL_UNSIGNED_INT_IMAGE_CUBE_MAP_ARRAY).contains(&code) => {
-            return (Image, Float, None);
+    let listed = TEXTURE_TYPES.into_iter().find_map(|(kind, dimension, codes)| {
+        let at = codes.iter().position(|listed| *listed == code)?;
+        Some((kind, [Float, Int, Uint][at], Some(dimension)))
+    });
+    listed.unwrap_or(match code {
+        GL_SAMPLER_EXTERNAL_OES | GL_SAMPLER_EXTERNAL_2D_Y2Y_EXT => {
+            (Sampler, Float, Some(External))
         }
-        _ => return (Sampler, Float, None),
-    };
-    (kind, scalar, Some(dimension))
+        _ => (Sampler, Float, shadow_dimension(code)),
+    })
 }

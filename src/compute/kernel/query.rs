@@ -1,6 +1,6 @@
 //! Asks the driver for a linked program's interface.
 
-use super::gl_types::{texture_type, value_type};
+use super::gl_types::{shadow_dimension, texture_type, value_type};
 use crate::compute::reflect::*;
 use crate::gl;
 use crate::source::{LENGTHS_UNIFORM, SPLIT_UNIFORMS};
@@ -133,13 +133,15 @@ fn add_uniform(uniforms: List, index: GLuint, interface: &mut Interface) {
         return;
     }
     let (kind, scalar, dimension) = texture_type(code as GLenum);
+    let is_shadow = shadow_dimension(code as GLenum).is_some();
     for element in 0..array_len.unwrap_or(1) {
         let name = if array_len.is_some() { format!("{name}[{element}]") } else { name.clone() };
         let location = gl::get_program_resource_location(uniforms.program, GL_UNIFORM, &name);
         if location >= 0 {
             let [unit] = gl::get_uniformiv(uniforms.program, location);
             let (unit, formats) = (unit as u32, Vec::new());
-            interface.textures.push(Texture { name, kind, dimension, scalar, unit, formats });
+            let texture = Texture { name, kind, dimension, scalar, is_shadow, unit, formats };
+            interface.textures.push(texture);
         }
     }
 }

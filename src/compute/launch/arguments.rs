@@ -57,6 +57,7 @@ impl Arguments<'_> {
             }
         }
         self.check_argument_count()?;
+        self.check_sampled_levels()?;
         self.warn_of_aliasing();
         let has_empty_array = self.values.too_short_to_bind().next().is_some();
         self.values.has_empty_array = has_empty_array;

@@ -1,9 +1,12 @@
 //! Checks an image against the uniform that it is bound to.
 
+use super::Arguments;
 use crate::compute::backend::ImageAccess;
+use crate::compute::command::Binding;
 use crate::compute::reflect::{self, TextureKind};
 use crate::compute::resource::{ImageView, Sampling};
 use crate::error::{Result, ensure, error};
+use std::sync::Arc;
 
 impl ImageView {
     /// Whether a binding index that both an image and a sampler have means the sampler.
@@ -37,7 +40,12 @@ impl ImageView {
             Mismatch,
             "it cannot filter or wrap; bind the image without sampled()"
         );
-        ensure!(format.is_image_format(), Mismatch, "an {} image can only be sampled", format.name);
+        ensure!(format.is_image_format(), Mismatch, "{} images can only be sampled", format.name);
+        ensure!(
+            !self.texture.dimension.is_multisample(),
+            Mismatch,
+            "a multisample image can only be sampled"
+        );
         if let Some(reason) = self.texture.only_sampled {
             return Err(error!(Mismatch, "this texture can only be sampled, since {reason}"));
         }
@@ -55,11 +63,58 @@ impl ImageView {
 
     pub(crate) fn as_sampled(&self, uniform: &reflect::Texture) -> Result<Sampling> {
         ensure!(
-            self.level == 0 && !self.is_layer,
+            !self.is_layer,
             Mismatch,
-            "a sampler sees all levels and layers; bind the whole image, and choose in the kernel"
+            "a sampler sees all layers; bind the whole image, and choose the layer in the kernel"
+        );
+        self.texture.check_sampled_from(self.level)?;
+        ensure!(
+            !uniform.is_shadow || self.texture.format.is_depth(),
+            Mismatch,
+            "it is {}, which needs a depth32f image, and this one is {}",
+            uniform.type_name(),
+            self.texture.format.name
         );
         self.check_type(uniform)?;
-        self.sampler.unwrap_or_default().resolve(&self.texture)
+        let only_level = self.is_level.then_some(self.level);
+        self.sampler.unwrap_or_default().resolve(&self.texture, only_level, uniform.is_shadow)
+    }
+}
+
+impl Arguments<'_> {
+    /// Checks the other uses of each image that is sampled from a level above 0.
+    ///
+    /// That level becomes the texture's base level for the whole dispatch. All samplers then start
+    /// from it, and GL drops accesses to the levels before it.
+    pub(super) fn check_sampled_levels(&self) -> Result<()> {
+        let (signature, bindings) = (self.signature, &self.values.bindings);
+        let slots = signature.interface.blocks.len()..bindings.len();
+        for slot in slots.clone() {
+            let Binding::Sampled(texture, sampling) = &bindings[slot] else { continue };
+            let base = sampling.levels().start;
+            let conflict = |other: usize| {
+                let (other_texture, level, fits) = match &bindings[other] {
+                    Binding::Sampled(texture, sampling) => {
+                        let level = sampling.levels().start;
+                        (texture, level, level == base)
+                    }
+                    Binding::Image(texture, part) => (texture, part.level, part.level >= base),
+                    Binding::None | Binding::Buffer { .. } => return None,
+                };
+                (Arc::ptr_eq(texture, other_texture) && !fits).then_some((other, level))
+            };
+            if base > 0
+                && let Some((other, level)) = slots.clone().find_map(conflict)
+            {
+                let [sampler, other] = [slot, other].map(|slot| signature.describe_slot(slot));
+                return Err(texture.object.blame(error!(
+                    Mismatch,
+                    "{sampler} has level {base} of an image, so {other} cannot have level {level} \
+                     of it in the same launch; bind the whole image to the sampler, and choose the \
+                     level in the kernel"
+                )));
+            }
+        }
+        Ok(())
     }
 }

@@ -18,9 +18,14 @@ impl Queue {
         if let Some(data) = data {
             // A mistake is reported before any memory is asked for.
             let (size, _) = shape.check(&self.backend.info().limits)?;
+            shape.check_takes_data()?;
             Rows::of_size(size, format, data.len() / format.channel_size, None)?;
         }
         let view = ImageView::new(Texture::uninitialized(&mut self.backend, format, shape)?);
+        let Texture { object, dimension, size, .. } = &*view.texture;
+        if dimension.is_multisample() {
+            return self.backend.render_zeros(object, *dimension, format, size[2]).map(|()| view);
+        }
         for level in 0..view.texture.levels {
             let to = view.level(level.into())?;
             match data.filter(|_| level == 0) {

@@ -6,7 +6,7 @@ use crate::compute::format::Dimension;
 use crate::compute::inspect::{BoundBlock, BoundTexture, Inspector, Level, Memory, Place};
 use crate::compute::inspect::{Snapshot, UniformValue, Verdict};
 use crate::compute::kernel::Kernel;
-use crate::compute::resource::{BufferView, ImageView, Rows, Sampling};
+use crate::compute::resource::{BufferView, ImageView, Rows, Sampler, Sampling};
 use crate::error::Result;
 use crate::types::bytes_of;
 use crate::util::{lock, room_for};
@@ -41,12 +41,13 @@ impl Copies {
     }
 }
 
-/// The bytes of a buffer binding that the kernel sees.
+/// The bytes of a buffer that the kernel sees, through a block or a buffer image.
 fn seen(binding: &Binding) -> Option<BufferView> {
     match binding {
         Binding::Buffer { view, size: 0 } => Some(view.clone()),
         Binding::Buffer { view, size } => Some(view.part(0, *size)),
-        Binding::None | Binding::Image(..) | Binding::Sampled(..) => None,
+        Binding::Image(texture, _) | Binding::Sampled(texture, _) => texture.buffer().cloned(),
+        Binding::None => None,
     }
 }
 
@@ -128,13 +129,7 @@ impl Queue {
     ) -> Result<BoundBlock> {
         let (signature, values) = (&dispatch.kernel.signature, &dispatch.values);
         let place = match seen(&values.bindings[slot]) {
-            Some(view) => {
-                let whole = widen(view.part(0, view.len), &values.bindings);
-                let origin = Origin::Buffer(whole.allocation.object.serial, whole.range());
-                let start = view.offset - whole.offset;
-                let memory = copies.of(origin, || self.copy_buffer(&whole))?;
-                Place { memory, range: start..start + view.len }
-            }
+            Some(view) => self.copy_bound_buffer(&view, &values.bindings, copies)?,
             None => {
                 let copy =
                     || Ok(Memory { label: None, bytes: bytes_of(&values.block_words).into() });
@@ -146,6 +141,20 @@ impl Queue {
         let (block, binding) =
             (&signature.interface.blocks[slot], values.block_index(signature, slot));
         Ok(BoundBlock { name: block.name.clone(), kind: block.kind, binding, place })
+    }
+
+    /// Copies `view` together with the other bindings that overlap it, and says where it is.
+    fn copy_bound_buffer(
+        &mut self,
+        view: &BufferView,
+        bindings: &[Binding],
+        copies: &mut Copies,
+    ) -> Result<Place> {
+        let whole = widen(view.part(0, view.len), bindings);
+        let origin = Origin::Buffer(whole.allocation.object.serial, whole.range());
+        let start = view.offset - whole.offset;
+        let memory = copies.of(origin, || self.copy_buffer(&whole))?;
+        Ok(Place { memory, range: start..start + view.len })
     }
 
     fn copy_buffer(&mut self, view: &BufferView) -> Result<Memory> {
@@ -165,14 +174,19 @@ impl Queue {
                 (texture, part.level..part.level + 1, part.layer, None)
             }
             Binding::Sampled(texture, sampling) => {
-                (texture, 0..texture.levels, None, Some(sampling))
+                (texture, sampling.levels(), None, Some(sampling))
             }
             Binding::None | Binding::Buffer { .. } => {
                 unreachable!("a texture's slot has a texture")
             }
         };
-        let is_readable = texture.dimension != Dimension::External;
+        let is_readable =
+            texture.dimension != Dimension::External && !texture.dimension.is_multisample();
         let levels = levels.filter(|_| is_readable).map(|level| {
+            if let Some(buffer) = texture.buffer() {
+                let place = self.copy_bound_buffer(buffer, &dispatch.values.bindings, copies)?;
+                return Ok(Level { size: texture.size, place });
+            }
             let view = ImageView::of(Arc::clone(texture)).level(level.into())?;
             let origin = Origin::Level(texture.object.serial, level);
             let memory = copies.of(origin, || self.copy_level(&view))?;
@@ -182,16 +196,19 @@ impl Queue {
             let place = Place { memory, range: at(first)..at(first + count) };
             Ok(Level { size: [width, height, count], place })
         });
-        let (filter, wrap, border) = sampling.map(Sampling::as_given).unwrap_or_default();
+        let Sampler { filter, wrap, border, compare } =
+            sampling.map(Sampling::as_given).unwrap_or_default();
         let uniform = dispatch.kernel.signature.texture_at(slot);
         Ok(BoundTexture {
             name: uniform.name.clone(),
             kind: uniform.kind,
             format: texture.format.name,
+            dimension: uniform.dimension.unwrap_or(texture.dimension),
             levels: levels.collect::<Result<_>>()?,
             filter,
             wrap,
             border,
+            compare,
         })
     }
 

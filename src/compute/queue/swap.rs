@@ -34,8 +34,8 @@ impl<'a> Swap<'a> {
             "only whole images can be swapped; their levels, layers and regions follow them"
         );
         let [shape, other_shape] = [one, other].map(|ImageView { texture, .. }| {
-            let Texture { dimension, size, levels, .. } = &**texture;
-            format!("{dimension:?} of {size:?} with {levels} levels")
+            let Texture { dimension, size, levels, samples, .. } = &**texture;
+            format!("{dimension:?} of {size:?} with {levels} levels and {samples} samples")
         });
         ensure!(shape == other_shape, Mismatch, "cannot swap the images {shape} and {other_shape}");
         Ok(Self::Textures([&one.texture, &other.texture]))
@@ -90,20 +90,25 @@ impl<'a> Swap<'a> {
                 );
                 Ok(is_used)
             }
-            Binding::Image(texture, _) => match (self.in_texture(texture), texture.only_sampled) {
+            Binding::Image(texture, _) => match (self.in_texture(texture)?, texture.only_sampled) {
                 (_, Some(reason)) => {
-                    Err(error!(Mismatch, "the other texture can only be sampled, since {reason}"))
+                    let error =
+                        error!(Mismatch, "the other texture can only be sampled, since {reason}");
+                    Err(texture.object.blame(error))
                 }
                 (is_used, None) => Ok(is_used),
             },
-            Binding::Sampled(texture, _) => Ok(self.in_texture(texture)),
+            Binding::Sampled(texture, sampling) => {
+                let is_used = self.in_texture(texture)?;
+                texture.check_sampled_from(sampling.levels().start).map(|()| is_used)
+            }
         }
     }
 
     fn in_transfer(&self, transfer: &mut Transfer) -> Result<bool> {
         let in_target = |to: &mut ImageView| {
-            let is_used = self.in_texture(&mut to.texture);
-            to.check_writable().map(|()| is_used)
+            let is_used = self.in_texture(&mut to.texture)?;
+            to.check_writable().map(|()| is_used).map_err(|error| to.blame(error))
         };
         Ok(match transfer {
             Transfer::BufferToBuffer { from, to } => self.in_buffer(from)? | self.in_buffer(to)?,
@@ -136,10 +141,22 @@ impl<'a> Swap<'a> {
         Ok(true)
     }
 
-    fn in_texture(&self, texture: &mut Arc<Texture>) -> bool {
-        let Self::Textures([one, other]) = *self else { return false };
+    fn in_texture(&self, texture: &mut Arc<Texture>) -> Result<bool> {
+        let [one, other] = match *self {
+            Self::Textures(pair) => pair,
+            Self::Buffers(pair) => {
+                let is_shown = |shown: &BufferView| pair.iter().any(|one| one.overlaps(shown));
+                ensure!(
+                    !texture.buffer().is_some_and(is_shown),
+                    Mismatch,
+                    "a buffer image stays with its buffer, so that buffer cannot be swapped; swap \
+                     the image for a buffer image of the other"
+                );
+                return Ok(false);
+            }
+        };
         let mut both_ways = [(one, other), (other, one)].into_iter();
         let found = both_ways.find(|(from, _)| Arc::ptr_eq(from, texture));
-        found.map(|(_, to)| *texture = to.clone()).is_some()
+        Ok(found.map(|(_, to)| *texture = to.clone()).is_some())
     }
 }

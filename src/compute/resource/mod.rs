@@ -9,7 +9,7 @@ mod timer;
 
 pub use buffer::{Buffer, BufferView};
 pub use fence::Fence;
-pub use image::{Filter, Image, ImageView, Sampler, Shape, Wrap};
+pub use image::{Compare, Filter, Image, ImageView, Sampler, Shape, Wrap};
 pub use timer::{Clock, Timing};
 
 pub(super) use buffer::{ReadBuffer, byte_size};

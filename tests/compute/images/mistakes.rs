@@ -140,7 +140,8 @@ fn an_image_that_does_not_fit_its_sampler() {
         Mismatch,
         &["r32ui", "Filter::Nearest"],
     );
-    assert_error(bind(&gpu, &sample, image.level(1)), Mismatch, &["whole image"]);
+    let array = gpu.zeroed_image::<R32ui>(Shape::array([2, 2], 2)).unwrap();
+    assert_error(bind(&gpu, &sample, array.layer(1)), Mismatch, &["whole image"]);
     assert_error(
         bind(&gpu, &sample, image.sampled(Sampler::new().border([-1; 4]))),
         OutOfRange,
@@ -151,7 +152,7 @@ fn an_image_that_does_not_fit_its_sampler() {
     assert_error(
         bind(&gpu, &sampling(&gpu, "usamplerCube", "vec3(1)"), &image),
         Mismatch,
-        &["cube"],
+        &["is usamplerCube", "needs usampler2D"],
     );
     assert_error(gpu.launch(&sample).bind("Out", &image).run(1), Mismatch, &["not an image"]);
 }

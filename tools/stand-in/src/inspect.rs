@@ -2,6 +2,7 @@
 
 use crate::api::*;
 use crate::{mesa, state};
+use std::ops::Range;
 use std::ptr::null_mut;
 
 /// `pname` has one value.
@@ -44,8 +45,25 @@ pub unsafe fn bound_texture(target: GLenum) -> GLuint {
         GL_TEXTURE_2D => GL_TEXTURE_BINDING_2D,
         GL_TEXTURE_3D => GL_TEXTURE_BINDING_3D,
         GL_TEXTURE_2D_ARRAY => GL_TEXTURE_BINDING_2D_ARRAY,
+        GL_TEXTURE_CUBE_MAP_ARRAY => GL_TEXTURE_BINDING_CUBE_MAP_ARRAY,
+        GL_TEXTURE_BUFFER => GL_TEXTURE_BINDING_BUFFER,
         _ => GL_TEXTURE_BINDING_CUBE_MAP,
     }) as GLuint
+}
+
+/// The buffer that holds a buffer texture's pixels, and the range of its bytes.
+pub unsafe fn buffer_behind(texture: GLuint) -> (GLuint, Range<i64>) {
+    let earlier = bound_texture(GL_TEXTURE_BUFFER);
+    mesa::glBindTexture(GL_TEXTURE_BUFFER, texture);
+    let queries =
+        [GL_TEXTURE_BUFFER_DATA_STORE_BINDING, GL_TEXTURE_BUFFER_OFFSET, GL_TEXTURE_BUFFER_SIZE];
+    let [buffer, start, size] = queries.map(|pname| {
+        let mut value = 0;
+        mesa::glGetTexLevelParameteriv(GL_TEXTURE_BUFFER, 0, pname, &mut value);
+        i64::from(value)
+    });
+    mesa::glBindTexture(GL_TEXTURE_BUFFER, earlier);
+    (buffer as GLuint, start..start + size)
 }
 
 /// How a kernel reaches a resource.
@@ -55,6 +73,7 @@ pub enum Class {
     UniformBlock,
     Counters,
     Image,
+    BufferImage,
     /// With the target that it samples.
     Sampler(GLenum),
 }
@@ -68,6 +87,7 @@ pub struct Resource {
 
 fn class_of_uniform(ty: GLenum) -> Option<Class> {
     Some(match ty {
+        GL_IMAGE_BUFFER | GL_INT_IMAGE_BUFFER | GL_UNSIGNED_INT_IMAGE_BUFFER => Class::BufferImage,
         GL_IMAGE_2D..=GL_UNSIGNED_INT_IMAGE_CUBE_MAP_ARRAY => Class::Image,
         GL_SAMPLER_2D | GL_INT_SAMPLER_2D | GL_UNSIGNED_INT_SAMPLER_2D => {
             Class::Sampler(GL_TEXTURE_2D)
@@ -77,6 +97,15 @@ fn class_of_uniform(ty: GLenum) -> Option<Class> {
         }
         GL_SAMPLER_2D_ARRAY | GL_INT_SAMPLER_2D_ARRAY | GL_UNSIGNED_INT_SAMPLER_2D_ARRAY => {
             Class::Sampler(GL_TEXTURE_2D_ARRAY)
+        }
+        GL_SAMPLER_CUBE | GL_INT_SAMPLER_CUBE | GL_UNSIGNED_INT_SAMPLER_CUBE => {
+            Class::Sampler(GL_TEXTURE_CUBE_MAP)
+        }
+        GL_SAMPLER_CUBE_MAP_ARRAY
+        | GL_INT_SAMPLER_CUBE_MAP_ARRAY
+        | GL_UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY => Class::Sampler(GL_TEXTURE_CUBE_MAP_ARRAY),
+        GL_SAMPLER_BUFFER | GL_INT_SAMPLER_BUFFER | GL_UNSIGNED_INT_SAMPLER_BUFFER => {
+            Class::Sampler(GL_TEXTURE_BUFFER)
         }
         _ => return None,
     })

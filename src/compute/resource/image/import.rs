@@ -1,7 +1,8 @@
 //! Uses a host app's textures and `EGLImage`s as images.
 
 use super::allocate::new_texture;
-use super::{ImageView, Shape, Texture};
+use super::multisample::samples_of_bound;
+use super::{ImageView, Memory, Shape, Texture};
 use crate::compute::backend::{Backend, Object, ObjectKind};
 use crate::compute::format::formats::Rgba8;
 use crate::compute::format::{Dimension, Encoding, FormatInfo, Sealed};
@@ -50,10 +51,10 @@ fn describe_texture(
     dimension: Dimension,
     format: &'static FormatInfo,
 ) -> Result<Texture> {
-    let target = dimension.target();
+    let (target, first_face) = (dimension.target(), dimension.face_target(0));
     let ask = |name| gl::get_tex_parameteriv::<1>(target, name)[0] as GLenum;
     let size = [GL_TEXTURE_WIDTH, GL_TEXTURE_HEIGHT, GL_TEXTURE_DEPTH]
-        .map(|name| gl::get_tex_level_parameteriv::<1>(target, 0, name)[0].max(0) as u32);
+        .map(|name| gl::get_tex_level_parameteriv::<1>(first_face, 0, name)[0].max(0) as u32);
     ensure!(size[0] > 0 && size[1] > 0, Mismatch, "the texture has no pixels in level 0");
     ensure!(ask(GL_TEXTURE_BASE_LEVEL) == 0, Unsupported, "the texture's base level is not 0");
     let swizzle =
@@ -64,7 +65,7 @@ fn describe_texture(
         Unsupported,
         "the texture's channels are swizzled"
     );
-    let is_exact = check_format(target, format)?;
+    let is_exact = check_format(first_face, format)?;
 
     let is_nearest = ask(GL_TEXTURE_MAG_FILTER) == GL_NEAREST
         && matches!(ask(GL_TEXTURE_MIN_FILTER), GL_NEAREST | GL_NEAREST_MIPMAP_NEAREST);
@@ -78,16 +79,22 @@ fn describe_texture(
     };
     let levels =
         ask(GL_TEXTURE_IMMUTABLE_LEVELS).min(ask(GL_TEXTURE_MAX_LEVEL).saturating_add(1)).max(1);
+    let samples = samples_of_bound(dimension);
     backend.check("asking about the texture")?;
-    let size = [size[0], size[1], if dimension.has_layers() { size[2] } else { 1 }];
-    let history = History::foreign();
+    let layers = match dimension {
+        Dimension::Cube => 6,
+        _ if dimension.has_layers() => size[2],
+        _ => 1,
+    };
+    let (size, memory) = ([size[0], size[1], layers], Memory::Own(History::foreign()));
     Ok(Texture {
         object,
-        history,
+        memory,
         format,
         dimension,
         size,
         levels,
+        samples,
         only_sampled,
         is_read_only: false,
     })
@@ -106,6 +113,12 @@ pub(crate) fn wrap_texture(
         Unsupported,
         "an external texture does not tell its size; use wrap_external_texture"
     );
+    ensure!(
+        dimension != Dimension::Buffer,
+        Unsupported,
+        "a buffer texture cannot be wrapped; wrap its buffer, and give that to buffer_image"
+    );
+    dimension.provider(backend.info())?;
     let object = Object::new(&backend.owner, ObjectKind::Borrowed, name);
     bind_foreign(backend, &object, dimension)?;
     describe_texture(backend, object, dimension, format).map(ImageView::new)
@@ -181,8 +194,17 @@ pub(crate) unsafe fn known_egl_image(
 ) -> Result<Texture> {
     // SAFETY: the caller vouches for the image.
     let (object, only_sampled) = unsafe { texture_of(backend, image) }?;
-    let (history, dimension, is_read_only) = (History::foreign(), Dimension::D2, false);
-    Ok(Texture { object, history, format, dimension, size, levels: 1, only_sampled, is_read_only })
+    Ok(Texture {
+        object,
+        memory: Memory::Own(History::foreign()),
+        format,
+        dimension: Dimension::D2,
+        size,
+        levels: 1,
+        samples: 1,
+        only_sampled,
+        is_read_only: false,
+    })
 }
 
 /// Makes an external image of the texture that `make` gives.
@@ -199,11 +221,12 @@ fn external(
     let (size, levels) = shape.check(&backend.info().limits)?;
     let texture = Texture {
         object: make(backend)?,
-        history: History::foreign(),
+        memory: Memory::Own(History::foreign()),
         format: Rgba8::INFO,
         dimension: Dimension::External,
         size,
         levels,
+        samples: 1,
         only_sampled: None,
         is_read_only: false,
     };

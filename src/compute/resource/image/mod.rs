@@ -2,18 +2,23 @@
 
 mod allocate;
 pub(crate) mod import;
+mod multisample;
+mod of_buffer;
 mod rows;
 mod sampler;
 mod shape;
+mod texture;
+mod units;
 mod view;
 
-pub use sampler::{Filter, Sampler, Wrap};
+pub use sampler::{Compare, Filter, Sampler, Wrap};
 pub use shape::Shape;
 pub use view::ImageView;
 
 pub(crate) use rows::Rows;
-pub(crate) use sampler::{Samplers, Sampling};
-pub(crate) use view::Texture;
+pub(crate) use sampler::Sampling;
+pub(crate) use texture::{Memory, Texture};
+pub(crate) use units::Samplers;
 
 use crate::compute::format::{Dimension, Format};
 use crate::error::Result;
@@ -53,6 +58,7 @@ impl<F: Format> Image<F> {
         Self { view, format: PhantomData }
     }
 
+    /// Wraps a new view. If it could not be made, the error is kept for the call that uses it.
     fn or_faulty(&self, view: Result<ImageView>) -> Self {
         Self::new(view.unwrap_or_else(|error| self.view.faulty(error)))
     }
@@ -67,7 +73,8 @@ impl<F: Format> Image<F> {
         self.view.size[1]
     }
 
-    /// Width, height and layers, which [`run`](crate::Launch::run) takes for one invocation a pixel.
+    /// Width, height and layers. Give it to [`run`](crate::Launch::run) to launch one invocation for
+    /// each pixel.
     pub fn size(&self) -> [u32; 3] {
         self.view.size
     }
@@ -82,13 +89,20 @@ impl<F: Format> Image<F> {
         self.view.texture.levels
     }
 
-    /// One level, for transfers and image uniforms. Without this, those use level 0.
+    /// How many samples each pixel has. It is 1 unless the image is [multisample](Shape::with_samples).
+    pub fn samples(&self) -> u32 {
+        self.view.texture.samples
+    }
+
+    /// One level. A sampler sees it as an image with no other levels.
+    ///
+    /// Without this call, transfers and image uniforms use level 0, and a sampler sees all levels.
     #[must_use]
     pub fn level(&self, level: impl Count) -> Self {
         self.or_faulty(self.view.level(level.whole()))
     }
 
-    /// One layer of an array or 3D image, for transfers and `image2D` uniforms.
+    /// One layer of an array or 3D image, or one face of a cube, for transfers and `image2D` uniforms.
     #[must_use]
     pub fn layer(&self, layer: impl Count) -> Self {
         self.or_faulty(self.view.layer(layer.whole()))
@@ -100,7 +114,8 @@ impl<F: Format> Image<F> {
         self.or_faulty(self.view.region(origin.axes(0), size.axes(1)))
     }
 
-    /// The image with a way to sample it. Without this, a sampler uniform gets the default.
+    /// The same image, to be read through `sampler`. Without this call, a sampler uniform takes the
+    /// nearest pixel and clamps to the edge.
     #[must_use]
     pub fn sampled(&self, sampler: Sampler) -> Self {
         Self::new(ImageView { sampler: Some(sampler), ..self.view.clone() })

@@ -1,4 +1,4 @@
-//! Where a view's rows lie in a slice.
+//! Finds where an image's rows lie in a slice on the Rust side.
 
 use super::ImageView;
 use crate::compute::format::FormatInfo;
@@ -6,7 +6,7 @@ use crate::error::{Result, ensure, error};
 use crate::types::Whole;
 use std::ops::Range;
 
-/// Rows of all layers, one after another. Lengths are in bytes.
+/// The rows of all of a view's layers, one after another. `len` and `stride` are in bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Rows {
     pub count: usize,
@@ -15,7 +15,7 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    /// The channels in all of a view, if the CPU can address them.
+    /// The number of channels in a view. It is an error if they could not fit in a slice.
     pub(crate) fn channels(view: &ImageView) -> Result<usize> {
         Self::channels_in(view.size, view.texture.format)
     }
@@ -30,7 +30,8 @@ impl Rows {
         })
     }
 
-    /// Checks a slice of `given` channels. With a stride it may be longer than the rows need.
+    /// Checks that a slice of `given` channels holds the view's rows. Without a stride its length
+    /// must be exact, and with one it may be longer.
     pub(crate) fn new(view: &ImageView, given: usize, stride: Option<Whole>) -> Result<Self> {
         Self::of_size(view.size, view.texture.format, given, stride)
     }
@@ -84,12 +85,13 @@ pub(crate) struct Band {
 }
 
 impl Rows {
-    /// The rows of a view with nothing between them.
+    /// The rows of a view in a slice that has no padding between them.
     pub(crate) fn tight(view: &ImageView) -> Result<Self> {
         Self::new(view, Self::channels(view)?, None)
     }
 
-    /// Cuts `view`, which these rows describe, into bands that span at most `most_bytes` or one row.
+    /// Cuts `view`, which these rows describe, into bands of at most `most_bytes`. A row that is
+    /// longer than that is a band of its own.
     pub(crate) fn bands(self, view: &ImageView, most_bytes: usize) -> impl Iterator<Item = Band> {
         let [width, height, depth] = if self.count == 0 { [0; 3] } else { view.size };
         let most_rows = (most_bytes / self.stride.max(1)).clamp(1, height.max(1) as usize);

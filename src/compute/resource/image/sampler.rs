@@ -1,13 +1,12 @@
-//! Filters and wrap modes, and the sampler objects that carry them.
+//! Filters, wrap modes and comparisons, and which of them an image allows.
 
 use super::Texture;
-use crate::compute::backend::{Backend, Object, ObjectKind};
 use crate::compute::format::{Dimension, Encoding};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::info::DeviceInfo;
-use crate::loader::resolves;
 use crate::sys::gl::*;
 use crate::types::Scalar;
+use std::ops::Range;
 
 /// How a sample between pixels, and between levels, is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,14 +34,48 @@ pub enum Wrap {
     MirroredRepeat,
 }
 
+/// The test that a shadow sampler makes, with the kernel's reference value on the left and the
+/// image's depth on the right. The kernel reads 1.0 where the test holds, and 0.0 elsewhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Compare {
+    /// `reference <= depth`.
+    #[default]
+    LessOrEqual,
+    /// `reference < depth`.
+    Less,
+    /// `reference >= depth`.
+    GreaterOrEqual,
+    /// `reference > depth`.
+    Greater,
+    /// `reference == depth`.
+    Equal,
+    /// `reference != depth`.
+    NotEqual,
+}
+
+impl Compare {
+    pub(super) fn function(self) -> GLenum {
+        match self {
+            Self::LessOrEqual => GL_LEQUAL,
+            Self::Less => GL_LESS,
+            Self::GreaterOrEqual => GL_GEQUAL,
+            Self::Greater => GL_GREATER,
+            Self::Equal => GL_EQUAL,
+            Self::NotEqual => GL_NOTEQUAL,
+        }
+    }
+}
+
 /// A way to sample an image, for [`Image::sampled`](crate::Image::sampled). The default takes the
 /// nearest pixel and clamps to the edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Sampler {
-    filter: Filter,
-    wrap: Wrap,
-    border: [f64; 4],
+    pub(crate) filter: Filter,
+    pub(crate) wrap: Wrap,
+    pub(crate) border: [f64; 4],
+    pub(crate) compare: Option<Compare>,
 }
 
 impl Sampler {
@@ -67,30 +100,77 @@ impl Sampler {
         Self { wrap: Wrap::ClampToBorder, border: colour.map(Into::into), ..self }
     }
 
-    /// The GL parameters for sampling `texture`, unless they would leave it incomplete.
-    pub(crate) fn resolve(self, texture: &Texture) -> Result<Sampling> {
-        let (format, info) = (texture.format, texture.object.owner.info());
-        let (name, scalar) = (format.name, format.scalar());
-        if self.filter == Filter::Linear {
-            ensure!(
-                scalar == Scalar::Float,
-                Mismatch,
-                "an {name} image cannot be filtered; use Filter::Nearest"
-            );
-            ensure!(
-                format.encoding != Encoding::Float
-                    || format.channel_size < 4
-                    || info.features.float_linear_filtering,
-                Unsupported,
-                "filtering an {name} image needs GL_OES_texture_float_linear; use rgba16f or Filter::Nearest"
-            );
+    /// Sets the test of a shadow sampler. Without this call, it is [`Compare::LessOrEqual`].
+    pub fn compare(self, compare: Compare) -> Self {
+        Self { compare: Some(compare), ..self }
+    }
+
+    /// Refuses a filter that would leave `texture` incomplete, since a kernel would read zeros.
+    fn check_filter(self, texture: &Texture, is_shadow: bool) -> Result<()> {
+        let (format, name) = (texture.format, texture.format.name);
+        if self.filter == Filter::Nearest || is_shadow {
+            return Ok(());
         }
         ensure!(
-            self.wrap == Wrap::ClampToEdge || texture.dimension != Dimension::External,
+            !format.is_depth(),
+            Mismatch,
+            "only a shadow sampler can filter a depth image; use Filter::Nearest"
+        );
+        ensure!(
+            format.scalar() == Scalar::Float,
+            Mismatch,
+            "an {name} image cannot be filtered; use Filter::Nearest"
+        );
+        ensure!(
+            format.encoding != Encoding::Float
+                || format.channel_size < 4
+                || texture.object.owner.info().features.float_linear_filtering,
+            Unsupported,
+            "filtering an {name} image needs GL_OES_texture_float_linear; use rgba16f or Filter::Nearest"
+        );
+        Ok(())
+    }
+
+    /// Refuses the settings that GL would ignore for this dimension.
+    fn check_dimension(self, dimension: Dimension) -> Result<()> {
+        let wraps = self.wrap != Wrap::ClampToEdge;
+        ensure!(
+            dimension.has_filters() || !wraps && self.filter == Filter::Nearest,
+            Mismatch,
+            "a buffer or multisample image is read with texelFetch, which cannot filter or wrap"
+        );
+        ensure!(
+            !wraps || dimension != Dimension::External,
             Mismatch,
             "an external image can only be clamped to its edge"
         );
-        let filters = match (self.filter, texture.levels > 1) {
+        ensure!(
+            !wraps || !dimension.is_cube(),
+            Mismatch,
+            "a cube has no outside, so it takes no wrap mode and no border"
+        );
+        Ok(())
+    }
+
+    /// The GL parameters for sampling one level of `texture` or all, through a shadow sampler or a
+    /// plain one.
+    pub(crate) fn resolve(
+        self,
+        texture: &Texture,
+        only_level: Option<u32>,
+        is_shadow: bool,
+    ) -> Result<Sampling> {
+        let (scalar, info) = (texture.format.scalar(), texture.object.owner.info());
+        self.check_dimension(texture.dimension)?;
+        self.check_filter(texture, is_shadow)?;
+        ensure!(
+            is_shadow || self.compare.is_none(),
+            Mismatch,
+            "only a shadow sampler can compare; declare one, or leave out compare()"
+        );
+        let compare = is_shadow.then(|| self.compare.unwrap_or_default());
+        // Under a filter without mipmaps, a sampler reads the texture's base level and no other.
+        let filters = match (self.filter, texture.levels > 1 && only_level.is_none()) {
             (Filter::Nearest, false) => [GL_NEAREST, GL_NEAREST],
             (Filter::Nearest, true) => [GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST],
             (Filter::Linear, false) => [GL_LINEAR, GL_LINEAR],
@@ -104,9 +184,11 @@ impl Sampler {
             Wrap::Repeat => (GL_REPEAT, None),
             Wrap::MirroredRepeat => (GL_MIRRORED_REPEAT, None),
         };
-        Ok(Sampling { filters, wrap, border })
+        let levels = only_level.map_or([0, texture.levels], |level| [level, level + 1]);
+        Ok(Sampling { filters, wrap, border, compare, levels })
     }
 
+    /// The border's channels as the bits of four values of type `scalar`.
     fn border_words(self, scalar: Scalar, info: &DeviceInfo) -> Result<[u32; 4]> {
         ensure!(
             info.features.border_clamp,
@@ -131,18 +213,22 @@ impl Sampler {
     }
 }
 
-/// A sampler's GL parameters.
+/// How a texture is sampled, as GL parameters that have been checked against it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Sampling {
     /// For minifying and for magnifying.
-    filters: [GLenum; 2],
-    wrap: GLenum,
-    border: Option<(Scalar, [u32; 4])>,
+    pub(super) filters: [GLenum; 2],
+    pub(super) wrap: GLenum,
+    pub(super) border: Option<(Scalar, [u32; 4])>,
+    /// The test of a shadow sampler.
+    pub(super) compare: Option<Compare>,
+    /// The start and the end of the levels that the kernel sees.
+    levels: [u32; 2],
 }
 
 impl Sampling {
-    /// The filter, wrap mode and border that these parameters stand for.
-    pub(crate) fn as_given(&self) -> (Filter, Wrap, [f64; 4]) {
+    /// The sampler that these parameters stand for.
+    pub(crate) fn as_given(&self) -> Sampler {
         let filter = if self.filters[1] == GL_LINEAR { Filter::Linear } else { Filter::Nearest };
         let wrap = match self.wrap {
             GL_CLAMP_TO_BORDER => Wrap::ClampToBorder,
@@ -156,82 +242,11 @@ impl Sampling {
             Scalar::Uint => f64::from(word),
             Scalar::Float | Scalar::Bool => f64::from(f32::from_bits(word)),
         });
-        (filter, wrap, border)
+        Sampler { filter, wrap, border, compare: self.compare }
     }
-}
 
-/// One sampler object for each texture unit that has been used, and its parameters.
-#[derive(Default)]
-pub(crate) struct Samplers(Vec<(u32, Object, Option<Sampling>)>);
-
-fn set_border(info: &DeviceInfo, sampler: GLuint, scalar: Scalar, words: &[u32; 4]) -> Result<()> {
-    macro_rules! try_command {
-        ($($is_listed:expr => $signed:ident $unsigned:ident,)*) => {$(
-            if $is_listed && resolves(stringify!($signed)) && resolves(stringify!($unsigned)) {
-                // SAFETY: a colour is four values.
-                return Ok(unsafe {
-                    match scalar {
-                        Scalar::Int => $signed(sampler, GL_TEXTURE_BORDER_COLOR, words.as_ptr().cast()),
-                        _ => $unsigned(sampler, GL_TEXTURE_BORDER_COLOR, words.as_ptr()),
-                    }
-                });
-            }
-        )*};
-    }
-    if scalar == Scalar::Float {
-        // SAFETY: a colour is four values.
-        unsafe { glSamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, words.as_ptr().cast()) };
-        return Ok(());
-    }
-    try_command! {
-        info.version.is_es_at_least(3, 2) => glSamplerParameterIiv glSamplerParameterIuiv,
-        info.has_extension("GL_OES_texture_border_clamp") => glSamplerParameterIivOES glSamplerParameterIuivOES,
-        info.has_extension("GL_EXT_texture_border_clamp") => glSamplerParameterIivEXT glSamplerParameterIuivEXT,
-    }
-    Err(error!(
-        Unsupported,
-        "the driver lacks glSamplerParameterIiv, which an integer border needs"
-    ))
-}
-
-impl Samplers {
-    /// Binds a texture to a unit, with a sampler object that has these parameters.
-    pub(crate) fn bind(
-        &mut self,
-        backend: &mut Backend,
-        unit: u32,
-        texture: &Texture,
-        sampling: &Sampling,
-    ) -> Result<()> {
-        let index = match self.0.iter().position(|(used, ..)| *used == unit) {
-            Some(index) => index,
-            None => {
-                let object =
-                    backend.generate(ObjectKind::Sampler, glGenSamplers, "glGenSamplers")?;
-                self.0.push((unit, object, None));
-                self.0.len() - 1
-            }
-        };
-        let (_, sampler, held) = &mut self.0[index];
-        if held.as_ref() != Some(sampling) {
-            let Sampling { filters: [minify, magnify], wrap, border } = *sampling;
-            if let Some((scalar, words)) = &border {
-                set_border(backend.info(), sampler.name(), *scalar, words)?;
-            }
-            for (name, value) in [
-                (GL_TEXTURE_MIN_FILTER, minify),
-                (GL_TEXTURE_MAG_FILTER, magnify),
-                (GL_TEXTURE_WRAP_S, wrap),
-                (GL_TEXTURE_WRAP_T, wrap),
-                (GL_TEXTURE_WRAP_R, wrap),
-            ] {
-                // SAFETY: the call takes no pointer.
-                unsafe { glSamplerParameteri(sampler.name(), name, value as GLint) }
-            }
-            *held = Some(*sampling);
-        }
-        backend.bindings.texture(unit, texture.dimension, &texture.object);
-        backend.bindings.sampler(unit, sampler);
-        Ok(())
+    /// The texture's levels that the kernel sees. It knows the first of them as level 0.
+    pub(crate) fn levels(&self) -> Range<u32> {
+        self.levels[0]..self.levels[1]
     }
 }

@@ -1,33 +1,12 @@
-//! A GL texture, and untyped parts of it.
+//! Levels, layers and regions of a texture, with the format's type erased.
 
-use super::Sampler;
-use crate::compute::backend::{Object, ObjectOwner};
-use crate::compute::format::{Dimension, FormatInfo};
-use crate::compute::track::History;
+use super::{Sampler, Texture};
+use crate::compute::backend::ObjectOwner;
+use crate::compute::format::Dimension;
+use crate::compute::resource::BufferView;
 use crate::error::{Error, Result, ensure, error};
 use crate::types::Whole;
 use std::sync::Arc;
-
-/// One GL texture.
-pub(crate) struct Texture {
-    pub object: Object,
-    pub history: History,
-    pub format: &'static FormatInfo,
-    pub dimension: Dimension,
-    pub size: [u32; 3],
-    pub levels: u32,
-    /// Set for a texture from outside the crate that cannot be bound to an image unit: the reason.
-    pub only_sampled: Option<&'static str>,
-    /// Whether that reason rules out uploads and copies to it as well.
-    pub is_read_only: bool,
-}
-
-impl Texture {
-    /// Makes every kind of write an error that gives `reason`.
-    pub(crate) fn read_only(self, reason: &'static str) -> Self {
-        Self { only_sampled: Some(reason), is_read_only: true, ..self }
-    }
-}
 
 /// A box in one level of a texture, and how to sample it.
 #[derive(Clone)]
@@ -35,6 +14,8 @@ impl Texture {
 pub struct ImageView {
     pub(crate) texture: Arc<Texture>,
     pub(crate) level: u32,
+    /// Whether the user chose `level`, so that a sampler must not see the other levels.
+    pub(crate) is_level: bool,
     /// Whether the view is one layer, seen as a 2D image.
     pub(crate) is_layer: bool,
     pub(crate) origin: [u32; 3],
@@ -55,6 +36,7 @@ impl ImageView {
         Self {
             texture,
             level: 0,
+            is_level: false,
             is_layer: false,
             origin: [0; 3],
             size,
@@ -81,10 +63,27 @@ impl ImageView {
 
     /// Checks that an upload or a copy can change the pixels.
     pub(crate) fn check_writable(&self) -> Result<()> {
-        let Some(reason) = self.texture.only_sampled.filter(|_| self.texture.is_read_only) else {
-            return Ok(());
-        };
-        Err(self.blame(error!(Unsupported, "the image cannot be written, since {reason}")))
+        match self.texture.only_sampled.filter(|_| self.texture.is_read_only) {
+            Some(reason) => Err(error!(Unsupported, "the image cannot be written, since {reason}")),
+            None => self.check_readable(),
+        }
+    }
+
+    /// Checks that a read or a copy can reach the pixels.
+    pub(crate) fn check_readable(&self) -> Result<()> {
+        let dimension = self.texture.dimension;
+        ensure!(
+            dimension != Dimension::Buffer,
+            Mismatch,
+            "a buffer image has no pixels of its own to transfer; read or write its buffer"
+        );
+        ensure!(
+            !dimension.is_multisample(),
+            Unsupported,
+            "GL cannot transfer a multisample image's pixels; render to it, and read it with \
+             texelFetch in a kernel"
+        );
+        Ok(())
     }
 
     pub(crate) fn is_whole_level(&self) -> bool {
@@ -92,11 +91,23 @@ impl ImageView {
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        if let (Some(ours), Some(theirs)) = (self.bytes_in_buffer(), other.bytes_in_buffer()) {
+            return ours.overlaps(&theirs);
+        }
         let end = |view: &Self, axis: usize| view.origin[axis] + view.size[axis];
         let meet = |axis: usize| {
             self.origin[axis].max(other.origin[axis]) < end(self, axis).min(end(other, axis))
         };
         Arc::ptr_eq(&self.texture, &other.texture) && self.level == other.level && (0..3).all(meet)
+    }
+
+    /// The part of its buffer that a view of a buffer image shows.
+    fn bytes_in_buffer(&self) -> Option<BufferView> {
+        let buffer = self.texture.buffer()?;
+        let pixel_size = self.texture.format.pixel_size();
+        let pixels = self.size.iter().product::<u32>();
+        let [start, len] = [self.origin[0], pixels].map(|pixels| pixels as usize * pixel_size);
+        Some(buffer.part(start, len))
     }
 
     pub(crate) fn dimension(&self) -> Dimension {
@@ -125,12 +136,17 @@ impl ImageView {
             Mismatch,
             "choose the level before a layer or a region"
         );
-        let view = Self { level: level as u32, ..self.clone() };
+        let view = Self { level: level as u32, is_level: true, ..self.clone() };
         Ok(Self { size: view.level_size(), ..view })
     }
 
     pub(crate) fn layer(&self, layer: Whole) -> Result<Self> {
-        ensure!(self.dimension().has_layers(), Mismatch, "a 2D image has no layers");
+        ensure!(self.dimension().has_layers(), Mismatch, "this image has no layers");
+        ensure!(
+            !self.texture.dimension.is_multisample(),
+            Mismatch,
+            "a multisample array is used whole; choose the layer in the kernel"
+        );
         let [width, height, layers] = self.size.map(Whole::from);
         ensure!(
             (0..layers).contains(&layer),

@@ -27,6 +27,11 @@ impl Memory {
         Self { kind: Kind::Texture, name, bytes: WHOLE }
     }
 
+    unsafe fn behind_buffer_texture(texture: GLuint) -> Self {
+        let (name, bytes) = inspect::buffer_behind(texture);
+        Self { kind: Kind::Buffer, name, bytes }
+    }
+
     unsafe fn bound_to(target: GLenum, offset: GLintptr, size: GLsizeiptr) -> Self {
         let bytes = offset as i64..(offset as i64).saturating_add(size as i64);
         Self { kind: Kind::Buffer, name: bound_buffer(target), bytes }
@@ -126,7 +131,10 @@ unsafe fn sampled(target: GLenum, unit: GLuint) -> Memory {
     mesa::glActiveTexture(GL_TEXTURE0 + unit);
     let name = bound_texture(target);
     mesa::glActiveTexture(active);
-    Memory::texture(name)
+    match target {
+        GL_TEXTURE_BUFFER => Memory::behind_buffer_texture(name),
+        _ => Memory::texture(name),
+    }
 }
 
 unsafe fn accesses_of(program: GLuint) -> Vec<Access> {
@@ -155,8 +163,12 @@ unsafe fn accesses_of(program: GLuint) -> Vec<Access> {
             Class::UniformBlock => (buffer(UNIFORM), GL_UNIFORM_BARRIER_BIT, false),
             Class::Counters => (buffer(COUNTERS), GL_ATOMIC_COUNTER_BARRIER_BIT, true),
             Class::Sampler(target) => (sampled(target, slot), GL_TEXTURE_FETCH_BARRIER_BIT, false),
-            Class::Image => {
-                let memory = Memory::texture(indexed(GL_IMAGE_BINDING_NAME, slot) as GLuint);
+            Class::Image | Class::BufferImage => {
+                let name = indexed(GL_IMAGE_BINDING_NAME, slot) as GLuint;
+                let memory = match resource.class {
+                    Class::BufferImage => Memory::behind_buffer_texture(name),
+                    _ => Memory::texture(name),
+                };
                 (memory, GL_SHADER_IMAGE_ACCESS_BARRIER_BIT, may_write)
             }
         };

@@ -126,6 +126,11 @@ unsafe fn bound_storage_size(slot: GLuint) -> i64 {
 
 /// Whether the device would find the texture incomplete under its filters, and sample black.
 unsafe fn is_incomplete(target: GLenum, unit: GLuint) -> bool {
+    let level_target = match target {
+        GL_TEXTURE_BUFFER => return false,
+        GL_TEXTURE_CUBE_MAP => GL_TEXTURE_CUBE_MAP_POSITIVE_X,
+        other => other,
+    };
     let active = integer(GL_ACTIVE_TEXTURE) as GLenum;
     mesa::glActiveTexture(GL_TEXTURE0 + unit);
     let sampler = integer(GL_SAMPLER_BINDING) as GLuint;
@@ -139,7 +144,7 @@ unsafe fn is_incomplete(target: GLenum, unit: GLuint) -> bool {
     });
     let [ty, bits] = [GL_TEXTURE_RED_TYPE, GL_TEXTURE_RED_SIZE].map(|pname| {
         let mut value = 0;
-        mesa::glGetTexLevelParameteriv(target, 0, pname, &mut value);
+        mesa::glGetTexLevelParameteriv(level_target, 0, pname, &mut value);
         value as GLenum
     });
     mesa::glActiveTexture(active);
