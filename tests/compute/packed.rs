@@ -2,7 +2,7 @@
 
 use crate::gpu;
 use crate::support::{adder, assert_error, probe};
-use gles_compute::ErrorKind::Mismatch;
+use gles_compute::ErrorKind::{Mismatch, OutOfRange};
 use gles_compute::types::F16;
 
 #[test]
@@ -34,7 +34,10 @@ fn the_last_word_is_filled_up_with_zeros() {
             "layout(std430, binding = 0) buffer B {{ {ty} w[]; }};
              int set_bits() {{
                  int count = 0;
-                 for (int i = 0; i < w.length(); i++) count += int(dot(vec4(1.0), vec4(bitCount(uvec4({}))))) ;
+                 for (int i = 0; i < w.length(); i++) {{
+                     ivec4 bits = bitCount(uvec4({}));
+                     count += bits.x + bits.y + bits.z + bits.w;
+                 }}
                  return count;
              }}",
             ["w[i], 0, 0, 0", "w[i], 0, 0", "w[i]"][size / 8]
@@ -83,4 +86,17 @@ fn narrow_elements_are_refused_by_anything_but_tight_words() {
         let seen = probe(&gpu, &text, &["v[1]"]).run(|it| it.bind("B", &halves));
         assert_error(seen, Mismatch, &["GLSL has no F16"]);
     }
+}
+
+#[test]
+fn a_sequence_swaps_buffers_that_end_inside_a_word() {
+    let gpu = gpu();
+    let [first, second] = [1u8, 5].map(|value| gpu.buffer(&[value; 6]).unwrap());
+    let mut add = adder(&gpu, &gpu.zeroed(1).unwrap(), 0x0101_0101);
+    let mut sequence = gpu.record(|| add.bind("Values", &first).run(2)).unwrap();
+    sequence.swap(&first, &second).unwrap().run().unwrap();
+    assert_eq!([&first, &second].map(|bytes| gpu.read(bytes).unwrap()), [[1; 6], [6; 6]]);
+    // The last word of this slice holds two elements that are not in it.
+    let front = gpu.zeroed::<u8>(8).unwrap().slice(..6);
+    assert_error(sequence.swap(&second, &front), OutOfRange, &["bytes 0..8"]);
 }

@@ -125,8 +125,10 @@ impl<'a> Swap<'a> {
             return Ok(false);
         };
         let (used, given) = (view.range(), from.range());
+        // A view of bytes or halves is rounded up to whole words, and so may end in the padding.
+        let both_end_in_padding = [from, to].iter().all(|it| it.range().end == it.allocation.len);
         ensure!(
-            given.start <= used.start && used.end <= given.end,
+            given.start <= used.start && (used.end <= given.end || both_end_in_padding),
             OutOfRange,
             "the sequence uses bytes {used:?} of a buffer, and only bytes {given:?} are to be swapped"
         );
