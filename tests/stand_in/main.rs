@@ -24,6 +24,7 @@ mod loading;
 mod memory;
 mod pending;
 mod profiles;
+mod shader_fixes;
 mod shader_text;
 mod strictness;
 mod time;

@@ -80,6 +80,12 @@ pub enum Quirk {
     JunkLogLength(i32),
     /// `readonly` storage blocks do not compile.
     RejectsReadonlyBlocks,
+    /// `.length()` of a run-time-sized array does not compile.
+    RejectsRunTimeLengths,
+    /// `.length()` of a run-time-sized array is one too large.
+    MiscountsRunTimeLengths,
+    /// `barrier()` orders shared memory only straight after `memoryBarrierShared()`.
+    BarrierIgnoresSharedMemory,
     /// A dma-buf's offset and stride must be multiples of 64.
     AlignsPlanes,
     /// Dispatches do nothing.

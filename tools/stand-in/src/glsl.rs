@@ -23,6 +23,35 @@ pub fn is_readonly(text: &str, name: &str) -> bool {
     heads.peek().is_some() && heads.all(|head| words(head).any(|word| word == "readonly"))
 }
 
+/// Cuts `text` after each `.length()`, and tells which pieces end in that of a run-time-sized array.
+fn split_after_lengths(text: &str) -> Vec<(&str, bool)> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    let without_blanks: String = text.split_whitespace().collect();
+    for (at, bracket) in text.match_indices(')') {
+        let piece = &text[start..at + bracket.len()];
+        let before_call = ["(", "length", "."]
+            .iter()
+            .try_fold(&text[start..at], |before, end| before.trim_end().strip_suffix(end));
+        if let Some(array) = before_call.and_then(|before| words(before).next_back()) {
+            pieces.push((piece, without_blanks.contains(&format!("{array}[];"))));
+            start += piece.len();
+        }
+    }
+    pieces.push((&text[start..], false));
+    pieces
+}
+
+fn with_lengths_miscounted(text: &str) -> String {
+    let pieces = split_after_lengths(text).into_iter();
+    pieces.flat_map(|(piece, is_run_time)| [piece, if is_run_time { " + 1" } else { "" }]).collect()
+}
+
+/// Whether the text has shared memory, and a `barrier()` with no barrier for that in front.
+pub fn has_bare_barrier(text: &str) -> bool {
+    let is_bare = |(before, word)| word == "barrier" && before != "memoryBarrierShared";
+    words(text).any(|word| word == "shared") && words(text).zip(words(text).skip(1)).any(is_bare)
+}
+
 fn objection(driver: &Driver, text: &str) -> Option<&'static str> {
     let is_readonly_block =
         |head| ["readonly", "buffer"].iter().all(|one| words(head).any(|word| word == *one));
@@ -38,6 +67,10 @@ fn objection(driver: &Driver, text: &str) -> Option<&'static str> {
         && text.split([';', '{']).any(is_readonly_block)
     {
         "unexpected qualifier on a block"
+    } else if driver.quirks.contains(&Quirk::RejectsRunTimeLengths)
+        && split_after_lengths(text).iter().any(|(_, is_run_time)| *is_run_time)
+    {
+        "length of an unsized array"
     } else {
         return None;
     })
@@ -98,7 +131,10 @@ pub fn for_mesa(driver: &Driver, text: &str) -> String {
     match objection(driver, text) {
         Some(why) => format!("#version 310 es\n#error {why}\n"),
         None => {
-            let text = without_unlisted_extensions(&driver.profile, text);
+            let mut text = without_unlisted_extensions(&driver.profile, text);
+            if driver.quirks.contains(&Quirk::MiscountsRunTimeLengths) {
+                text = with_lengths_miscounted(&text);
+            }
             with_shared_memory_checked(&driver.profile, &text)
         }
     }

@@ -24,6 +24,9 @@ pub unsafe fn glShaderSource(
         }
     });
     let text = String::from_utf8_lossy(&parts.collect::<Vec<_>>().concat()).into_owned();
+    if quirk(Quirk::BarrierIgnoresSharedMemory) && glsl::has_bare_barrier(&text) {
+        state::violation("a barrier leaves shared memory unordered");
+    }
     let mut driver = state::lock();
     let rewritten = CString::new(glsl::for_mesa(&driver, &text)).unwrap_or_default();
     let object = driver.object(Kind::Shader, shader);
