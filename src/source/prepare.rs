@@ -27,10 +27,10 @@ impl Expanded {
     pub(crate) fn prepare(
         source: &Source,
         dialect: Dialect,
-        has_extension: &dyn Fn(&str) -> bool,
+        has_extension_macro: &dyn Fn(&str) -> bool,
     ) -> Result<(Self, Declarations)> {
         let mut text = Self::new(source)?;
-        let declarations = text.adapt(dialect, has_extension)?;
+        let declarations = text.adapt(dialect, has_extension_macro)?;
         Ok((text, declarations))
     }
 
@@ -48,9 +48,9 @@ impl Expanded {
     pub(crate) fn adapt(
         &mut self,
         dialect: Dialect,
-        has_extension: &dyn Fn(&str) -> bool,
+        has_extension_macro: &dyn Fn(&str) -> bool,
     ) -> Result<Declarations> {
-        let driver = Driver { version: self.version(dialect), has_extension };
+        let driver = Driver { version: self.version(dialect), has_extension_macro };
         let output = preprocess(&self.lines, &self.map, driver, &[])
             .map_err(|overflow| self.overflow_error(overflow))?;
         let tokens = output.tokens();
@@ -65,7 +65,15 @@ impl Expanded {
             _ = write!(changes.prelude, " precision highp {ty};");
         }
         if dialect.lengths_as_uniforms {
-            changes.measured_blocks = fixes::lengths_as_uniforms(&tokens, &compiled, &mut edits);
+            let too_long = || {
+                let name = self.name();
+                error!(
+                    Source,
+                    "{name} is over the limit of 16 MiB once its .length() calls are replaced"
+                )
+            };
+            changes.measured_blocks =
+                fixes::lengths_as_uniforms(&tokens, &compiled, &mut edits).ok_or_else(too_long)?;
         }
         if let count @ 1.. = changes.measured_blocks.len() {
             _ = write!(changes.prelude, " uniform highp int {LENGTHS_UNIFORM}[{count}];");

@@ -26,7 +26,7 @@ fn an_instance_name_is_that_of_the_compiled_code() {
 #[test]
 fn the_crate_and_the_driver_agree_on_the_macros_of_extensions() {
     let gpu = gpu();
-    let names = Vec::from_iter(gpu.info().extensions().filter(|name| name.contains("shader")));
+    let names = Vec::from_iter(gpu.info().extensions());
     // The driver's branch sets the value, and the crate's branch sets the most elements it takes.
     let declare = |(at, name)| {
         format!("#ifdef {name}\nuniform float u{at}[2];\n#else\nuniform float u{at}[1];\n#endif\n")
@@ -34,10 +34,12 @@ fn the_crate_and_the_driver_agree_on_the_macros_of_extensions() {
     let text = String::from_iter(names.iter().enumerate().map(declare));
     let lengths = Vec::from_iter((0..names.len()).map(|at| format!("u{at}.length()")));
     let mut measure = probe(&gpu, &text, &lengths);
+    let mut misread = Vec::new();
     for (at, len) in measure.run(|it| it).unwrap().into_iter().enumerate() {
         let takes_two = measure.run(|it| it.set(format!("u{at}"), [0.0; 2])).is_ok();
-        assert_eq!(takes_two, len == 2.0, "{}", names[at]);
+        misread.extend((takes_two != (len == 2.0)).then_some((names[at], len == 2.0)));
     }
+    assert!(misread.is_empty(), "each extension, and whether the driver defines it: {misread:?}");
 }
 
 #[test]

@@ -46,6 +46,20 @@ fn everything_is_highp_by_default_and_that_is_said_after_the_extensions() {
 }
 
 #[test]
+fn the_compiler_is_asked_once_about_the_macro_of_a_listed_extension() {
+    on_stand_in(|| {
+        let gpu = gpu_like("GL_EXTENSIONS=GL_OES_shader_image_atomic");
+        let testing = |name: &str| format!("#ifdef {name}\n#endif\n{ADD}");
+        gpu.kernel(testing("GL_EXT_gpu_shader5")).unwrap();
+        assert_eq!(count("glCompileShader"), 1);
+        for expected in [3, 4] {
+            gpu.kernel(testing("GL_OES_shader_image_atomic")).unwrap();
+            assert_eq!(count("glCompileShader"), expected);
+        }
+    });
+}
+
+#[test]
 fn junk_log_lengths_change_nothing() {
     on_stand_in(|| {
         let gpu = gpu_like("");

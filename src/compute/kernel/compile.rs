@@ -1,5 +1,6 @@
 //! Turns text into a linked program, by the compiler or from the cache.
 
+use super::extension_macros::ExtensionMacros;
 use super::{Store, limits, query};
 use crate::compute::backend::{Backend, Object, ObjectKind};
 use crate::compute::format::IMAGE_FORMATS;
@@ -44,12 +45,13 @@ fn dialect_of(backend: &Backend) -> Dialect {
 /// Builds programs for one device.
 pub(crate) struct Compiler {
     pub(super) dialect: Dialect,
+    pub(super) macros: ExtensionMacros,
     pub cache: Option<Arc<dyn Store>>,
 }
 
 impl Compiler {
     pub(crate) fn new(backend: &Backend, cache: Option<Arc<dyn Store>>) -> Arc<Self> {
-        Arc::new(Self { dialect: dialect_of(backend), cache })
+        Arc::new(Self { dialect: dialect_of(backend), macros: ExtensionMacros::default(), cache })
     }
 
     /// Builds a kernel's text for this driver, whole or as one piece of a split launch.
@@ -105,7 +107,7 @@ pub(super) fn create_program(backend: &mut Backend) -> Result<Object> {
 }
 
 /// Compiles and links. A refusal is a `Compile` error with the driver's log and no more.
-fn compile(backend: &mut Backend, text: &str, is_for_cache: bool) -> Result<Linked> {
+pub(super) fn compile(backend: &mut Backend, text: &str, is_for_cache: bool) -> Result<Linked> {
     let len = GLint::try_from(text.len()).map_err(|_| error!(Source, "the text is too long"))?;
     let object = create_program(backend)?;
     let program = object.name();

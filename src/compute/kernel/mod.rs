@@ -3,6 +3,7 @@
 mod annotate;
 mod cache;
 mod compile;
+mod extension_macros;
 mod gl_types;
 mod limits;
 mod parameters;
@@ -121,7 +122,7 @@ impl Compiled {
         let mut text = expanded.clone();
         if adds_lengths {
             let dialect = Dialect { lengths_as_uniforms: true, ..dialect };
-            text.adapt(dialect, &|name| backend.info().has_extension(name))?;
+            self.compiler.macros.answer(backend, |has_macro| text.adapt(dialect, has_macro))?;
         }
         let linked = self.compiler.link(backend, &text, source, variant.is_split)?;
         ensure!(
@@ -171,8 +172,9 @@ impl Compiler {
         author: Author,
     ) -> Result<Arc<Compiled>> {
         backend.check_dispatches()?;
-        let has_extension = |name: &str| backend.info().has_extension(name);
-        let (expanded, declarations) = Expanded::prepare(&source, self.dialect, &has_extension)?;
+        let (expanded, declarations) = self
+            .macros
+            .answer(backend, |has_macro| Expanded::prepare(&source, self.dialect, has_macro))?;
         let name = expanded.name().to_owned();
         let linked = self.link(backend, &expanded, &declarations, false);
         let text = Some(Text { source, expanded });

@@ -185,7 +185,7 @@ impl Declarations {
 
     fn read_other_builds(&self) -> Vec<Build> {
         let (map, driver) =
-            (SourceMap::default(), Driver { version: 310, has_extension: &|_| false });
+            (SourceMap::default(), Driver { version: 310, has_extension_macro: &|_| false });
         let most_builds = MAX_OTHER_BUILDS.min(MAX_BYTES / (1 + self.lines.byte_len()));
         let mut coverage = Coverage::new(&self.lines);
         coverage.add(&self.taken_branches);

@@ -1,6 +1,7 @@
 //! Turns `.length()` of a run-time-sized array into a uniform, for drivers that get it wrong.
 
 use super::Edits;
+use crate::source::MAX_BYTES;
 use crate::source::declarations::{Build, Declaration, Length, Storage, Variable};
 use crate::source::lex::{bracketed, is_word};
 use std::collections::HashMap;
@@ -10,6 +11,8 @@ pub(crate) const LENGTHS_UNIFORM: &str = "glc_lengths";
 
 /// More blocks than any driver allows a kernel.
 const MAX_BLOCKS: usize = 1024;
+/// The longest name that GLSL ES allows.
+const MAX_NAME_LEN: usize = 1024;
 
 /// A storage block that ends in a run-time-sized array.
 struct Measurable<'a> {
@@ -158,13 +161,15 @@ impl<'a> Walk<'a> {
 }
 
 /// Replaces each `.length()` of a run-time-sized array, and gives the name of the block that each
-/// element of [`LENGTHS_UNIFORM`] stands for.
+/// element of [`LENGTHS_UNIFORM`] stands for. It gives `None` if the new text would pass `MAX_BYTES`.
 pub(in crate::source) fn lengths_as_uniforms(
     tokens: &[&str],
     build: &Build,
     edits: &mut Edits,
-) -> Vec<String> {
-    let storage_blocks = build.list.iter().filter(|block| block.storage == Storage::Buffer);
+) -> Option<Vec<String>> {
+    let is_legal = |block: &&Declaration| block.name.len() <= MAX_NAME_LEN;
+    let storage_blocks =
+        build.list.iter().filter(|block| block.storage == Storage::Buffer).filter(is_legal);
     let blocks = storage_blocks.filter_map(|block| {
         let array =
             block.members.last().filter(|last| last.lengths.first() == Some(&Length::RunTime))?;
@@ -172,7 +177,7 @@ pub(in crate::source) fn lengths_as_uniforms(
         Some((root, Measurable { block, array, slot: None, hidden_by: 0 }))
     });
     let mut walk = Walk { blocks: blocks.collect(), scopes: Vec::new() };
-    let (mut names, mut measured) = (Vec::new(), Vec::new());
+    let (mut names, mut measured, mut bytes_left) = (Vec::new(), Vec::new(), MAX_BYTES);
     for (at, token) in tokens.iter().enumerate() {
         let before = tokens[..at].last().copied().unwrap_or_default();
         walk.step(before, token, tokens.get(at + 1).copied().unwrap_or_default());
@@ -193,9 +198,11 @@ pub(in crate::source) fn lengths_as_uniforms(
                 None => block.name.clone(),
             }));
         }
+        let text = replacement(build, found, found.slot.unwrap_or_default(), call.index);
+        bytes_left = bytes_left.checked_sub(text.len())?;
         edits.extend(call.span.map(|index| (index, String::new())));
-        edits.insert(at, replacement(build, found, found.slot.unwrap_or_default(), call.index));
+        edits.insert(at, text);
     }
     allow_reads(tokens, &|name| measured.contains(&name), edits);
-    names
+    Some(names)
 }

@@ -70,6 +70,10 @@ impl<'a> Macro<'a> {
         let is_being_replaced = Cell::new(false);
         is_valid.then_some((name, Self { definition, parameter_count, body, is_being_replaced }))
     }
+
+    pub(super) fn pastes_tokens(&self) -> bool {
+        self.body.contains(&Part::Paste)
+    }
 }
 
 enum Pending<'a> {

@@ -40,7 +40,7 @@ pub(super) struct Preprocessed {
     /// - a macro would change a word of the crate's prelude; or
     /// - the prelude would go before an `#extension`, since the code before that is an empty macro.
     pub must_replace_source: bool,
-    /// A condition tested a macro that only the driver knows for certain, such as an extension's.
+    /// A condition tested a macro whose name is kept for drivers, which may define more than they list.
     pub has_guessed_macro: bool,
 }
 
@@ -232,6 +232,10 @@ impl<'a> Preprocessor<'a> {
         let Some((name, new)) = Macro::parse(definition) else {
             return self.pass_on(number, &[line]);
         };
+        // Mesa refuses `##` in GLSL ES, and must do so whether or not it gets this output.
+        if new.pastes_tokens() {
+            self.pass_on(number, &[line, &format!("#undef {name}")]);
+        }
         if let Some(old) = self.macros.insert(name, Rc::new(new))
             && old.definition != definition
         {

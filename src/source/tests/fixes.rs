@@ -1,7 +1,7 @@
 //! Which kernels each driver workaround changes. `tests/compute` runs the changed kernels.
 
 use super::prepare;
-use crate::source::Dialect;
+use crate::source::{Dialect, Expanded, Source};
 
 const LENGTHS: Dialect = Dialect { lengths_as_uniforms: true, ..Dialect::PORTABLE };
 const BARRIERS: Dialect = Dialect { shared_memory_barrier: true, ..Dialect::PORTABLE };
@@ -40,6 +40,15 @@ fn only_lengths_of_run_time_sized_arrays_become_uniforms() {
             "{out}"
         );
     }
+}
+
+#[test]
+fn replacing_lengths_cannot_multiply_the_text_without_limit() {
+    let (field, calls) = ("a".repeat(1 << 16), "x.length();".repeat(1 << 10));
+    let text =
+        format!("struct S {{ int {field}; }}; buffer B {{ S x[]; }}; void f() {{ {calls} }}");
+    let refused = Expanded::prepare(&Source::new(text), LENGTHS, &|_| false).err().unwrap();
+    assert!(refused.to_string().contains("over the limit of 16 MiB"), "{refused}");
 }
 
 #[test]

@@ -7,12 +7,18 @@ use crate::source::{Expanded, Source};
 use fastrand::Rng;
 use std::process::Command;
 
-/// The output's lines, joined by spaces.
-fn ours(text: &str) -> String {
+fn preprocessed_lines(text: &str) -> Vec<String> {
     let text = Expanded::new(&Source::new(text)).unwrap();
-    let driver = Driver { version: 310, has_extension: &|_| false };
+    let driver = Driver { version: 310, has_extension_macro: &|_| false };
     let output = preprocess(&text.lines, &text.map, driver, &[]).ok().unwrap();
-    Vec::from_iter(output.lines.iter().map(|(_, line)| line)).join(" ")
+    output.lines.iter().map(|(_, line)| line.to_owned()).collect()
+}
+
+/// The output on one line, without the macros that are passed on because they paste tokens.
+fn ours(text: &str) -> String {
+    let mut lines = preprocessed_lines(text);
+    lines.retain(|line| !line.contains("##") && !line.starts_with("#undef"));
+    lines.join(" ")
 }
 
 #[test]
@@ -52,8 +58,9 @@ fn mistakes_are_left_for_the_driver_to_refuse() {
         ("#define F(a) a\nF(1, 2)", "#error macro F takes 1 arguments, not 2"),
         ("#define F(a) a\nF(1", "#error the call of macro F is not closed"),
         ("#else\n#if 1", "#error else without if #error an if has no endif"),
+        ("#define P(a) a##1\nP(x)", "#define P(a) a##1 #undef P x1"),
     ] {
-        assert_eq!(ours(text), expected, "{text}");
+        assert_eq!(preprocessed_lines(text).join(" "), expected, "{text}");
     }
 }
 
