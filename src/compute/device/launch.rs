@@ -74,8 +74,9 @@ impl Launch {
     /// a binding index. An index means a storage block before a uniform block or counters, and an
     /// image unit before a sampler unless the image is [`sampled`](crate::Image::sampled).
     ///
-    /// The element type, stride and field offsets must agree with the block. A name that the source
-    /// has but the driver optimised away is accepted.
+    /// The element type, stride and field offsets must agree with the block. Bytes, 16-bit integers
+    /// and halves bind to the `uint` words that pack them. A resource that some `#if` branch
+    /// declares, but that is not active, is accepted and ignored.
     pub fn bind(&mut self, key: impl Key, resource: impl Resource) -> &mut Self {
         let outcome = self.draft.bind(key.key(), resource.resource());
         self.note(outcome)
