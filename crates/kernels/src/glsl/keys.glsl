@@ -4,19 +4,19 @@
 // order of Rust's total_cmp: -NaN, -infinity, ..., -0, 0, ..., infinity, NaN.
 #pragma once
 
-uint sort_key(int value) {
+highp uint sort_key(highp int value) {
     return uint(value) ^ 0x80000000u;
 }
 
-uint sort_key(float value) {
-    uint bits = floatBitsToUint(value);
+highp uint sort_key(highp float value) {
+    highp uint bits = floatBitsToUint(value);
     return bits ^ (bits >= 0x80000000u ? 0xffffffffu : 0x80000000u);
 }
 
-int int_of_key(uint key) {
+highp int int_of_key(highp uint key) {
     return int(key ^ 0x80000000u);
 }
 
-float float_of_key(uint key) {
+highp float float_of_key(highp uint key) {
     return uintBitsToFloat(key ^ (key >= 0x80000000u ? 0x80000000u : 0xffffffffu));
 }

@@ -1,7 +1,6 @@
 //! The GLSL includes, in kernels such as a user would write.
 
 use crate::support::ops;
-use gles_compute::Gpu;
 use gles_compute_kernels::with_includes;
 
 #[test]
@@ -29,10 +28,15 @@ fn bytes_unpack_in_memory_order_and_pack_again() {
     assert_eq!(gpu.read(&results).unwrap(), [[1, 123, 128, 60], [1, 123, -128, 60], [word; 4]]);
 }
 
+/// The includes keep 32 bits, though the kernel has lowered its default precision around them.
 const GROUP_FUNCTIONS: &str = r#"
+    precision mediump float;
+    precision mediump int;
     layout(local_size_x = WIDTH, local_size_y = HEIGHT) in;
     #include "kernels/reduce.glsl"
     #include "kernels/scan.glsl"
+    precision highp float;
+    precision highp int;
     layout(std430, binding = 0) readonly buffer Values { int values[]; };
     layout(std430, binding = 1) writeonly buffer Results { int results[]; };
     void main() {
@@ -47,16 +51,17 @@ const GROUP_FUNCTIONS: &str = r#"
         results[6u * i + 5u] = int(group_inclusive_sum(value));
     }"#;
 
-/// Runs every group function, one after another, in two groups of each shape.
-pub fn assert_group_functions(gpu: &Gpu) {
+#[test]
+fn groups_of_any_shape_reduce_and_scan() {
+    let (_, gpu) = ops();
     let shapes =
         [("uint", 1, 1), ("int", 13, 1), ("float", 10, 10), ("float", 8, 1), ("uint", 128, 1)];
     let mut rng = fastrand::Rng::with_seed(1);
     for (glsl_type, width, height) in shapes {
         let source = with_includes(GROUP_FUNCTIONS).define("TYPE", glsl_type);
         let kernel = gpu.kernel(source.define("WIDTH", width).define("HEIGHT", height)).unwrap();
-        let least = if glsl_type == "uint" { 0 } else { -1000 };
-        let values: Vec<i32> = (0..2 * width * height).map(|_| rng.i32(least..1000)).collect();
+        let least = if glsl_type == "uint" { 0 } else { -100_000 };
+        let values: Vec<i32> = (0..2 * width * height).map(|_| rng.i32(least..100_000)).collect();
         let results = gpu.zeroed::<i32>(6 * values.len()).unwrap();
         let mut launch = gpu.launch(&kernel);
         launch.bind("Values", gpu.buffer(&values).unwrap()).bind("Results", &results);
@@ -71,11 +76,6 @@ pub fn assert_group_functions(gpu: &Gpu) {
         let expected: Vec<i32> = expected.collect();
         assert_eq!(gpu.read(&results).unwrap(), expected, "{glsl_type}, {width} x {height}");
     }
-}
-
-#[test]
-fn groups_of_any_shape_reduce_and_scan() {
-    assert_group_functions(&ops().1);
 }
 
 #[test]
