@@ -3,6 +3,8 @@
 //! What must hold for every operation is tested on them. They are a crate apart, so that a build
 //! of the kernels' own tests and examples for a phone does not need the checker's C++.
 
+mod builtins;
+mod examples;
 mod image;
 mod memory;
 mod neural;
@@ -23,3 +25,7 @@ pub const TOURS: &[(&str, Tour)] = &[
     ("image", image::tour),
     ("neural", neural::tour),
 ];
+
+/// The tours of the kernels that the core crate ships, which use nothing of the library.
+pub const CORE_TOURS: &[(&str, Tour)] =
+    &[("examples", examples::tour), ("builtins", builtins::tour)];

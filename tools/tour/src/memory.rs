@@ -25,6 +25,10 @@ impl<'a> Memory<'a> {
         Self { gpu, kept: RefCell::default() }
     }
 
+    pub fn gpu(&self) -> &Gpu {
+        self.gpu
+    }
+
     pub fn buffer<T: Element>(&self, data: &[T]) -> Result<Buffer<T>> {
         let buffer = self.gpu.buffer(data)?;
         let (bytes, kept, data) = (buffer.cast::<u8>()?, buffer.clone(), data.to_vec());

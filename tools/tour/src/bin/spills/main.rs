@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use gles_compute::Device;
 use gles_compute_kernels::Kernels;
 use std::sync::Mutex;
-use tour::{Memory, TOURS};
+use tour::{CORE_TOURS, Memory, TOURS};
 
 /// What was logged: the driver's statistics for a kernel, then the crate's line that names it.
 static MESSAGES: Messages = Messages(Mutex::new(Vec::new()));
@@ -30,28 +30,32 @@ impl log::Log for Messages {
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let tours = [TOURS, CORE_TOURS].concat();
     for name in &wanted {
-        ensure!(TOURS.iter().any(|(tour, _)| tour == name), "there is no tour called {name:?}");
+        ensure!(tours.iter().any(|(tour, _)| tour == name), "there is no tour called {name:?}");
     }
     log::set_logger(&MESSAGES).expect("the first logger");
     log::set_max_level(log::LevelFilter::Debug);
-    let gpu = Device::builder().debug(true).build()?.lock()?;
+    // With no GPU under it, the Adreno driver reports a reset to a context that asks for reports.
+    let gpu = Device::builder().debug(true).robust_access(false).build()?.lock()?;
     println!("renderer: {}", gpu.info().renderer);
 
     let ops = Kernels::new(gpu.device());
-    let (mut count, mut spilling) = (0, Vec::new());
-    for (name, tour) in TOURS {
+    for (name, tour) in tours {
         if !wanted.is_empty() && !wanted.iter().any(|wanted| wanted == name) {
             continue;
         }
-        tour(&ops, &Memory::new(&gpu))?;
-        let messages = std::mem::take(&mut *MESSAGES.0.lock().unwrap());
-        for kernel in report::kernels(&messages)? {
-            println!("{}: {}", kernel.name, kernel.statistics);
-            count += 1;
-            if kernel.spills > 0 {
-                spilling.push(format!("{} ({})", kernel.name, kernel.spills));
-            }
+        // Recording compiles the kernels and launches none.
+        drop(gpu.record(|| tour(&ops, &Memory::new(&gpu)))?);
+    }
+
+    let messages = std::mem::take(&mut *MESSAGES.0.lock().unwrap());
+    let kernels = report::kernels(&messages)?;
+    let (count, mut spilling) = (kernels.len(), Vec::new());
+    for kernel in kernels {
+        println!("{}: {}", kernel.name, kernel.statistics);
+        if kernel.spills > 0 {
+            spilling.push(format!("{} ({})", kernel.name, kernel.spills));
         }
     }
     ensure!(count > 0, "no kernel was compiled");

@@ -18,6 +18,11 @@ pub fn kernels(messages: &[String]) -> Result<Vec<Compiled<'_>>> {
         if let Some((_, statistics)) = message.split_once(" shader: ") {
             latest = Some(statistics);
         } else if let Some(name) = message.strip_prefix("built kernel ") {
+            // V3D does not compile the same code twice, as when two operations share a file.
+            let is_same_file = |other: &Compiled| file_of(other.name) == file_of(name);
+            if latest.is_none() && kernels.iter().any(is_same_file) {
+                continue;
+            }
             let statistics = latest.take().with_context(|| {
                 format!("the driver gave no statistics for {name}; use scripts/rig/compile")
             })?;
@@ -27,6 +32,11 @@ pub fn kernels(messages: &[String]) -> Result<Vec<Compiled<'_>>> {
         }
     }
     Ok(kernels)
+}
+
+/// A kernel's name without its operation.
+fn file_of(name: &str) -> &str {
+    name.rsplit_once('/').map_or(name, |(_, file)| file)
 }
 
 /// Mali and V3D say `3:5 spills:fills`. Adreno counts its stores to private memory, as `3 stp`.
@@ -64,5 +74,7 @@ mod tests {
     fn missing_statistics_are_not_taken_for_no_spills() {
         assert!(spills_in(&["CL shader: 0 stp", "built kernel a", "built kernel b"]).is_err());
         assert!(spills_in(&["CL shader: 90 inst", "built kernel a"]).is_err());
+        let shared_file = ["CL shader: 2 stp", "built kernel min/a", "built kernel max/a"];
+        assert_eq!(spills_in(&shared_file).unwrap(), [2]);
     }
 }
