@@ -1,17 +1,16 @@
 // Convolution as a matrix product whose left side is never built: a row of it is the window of one
 // output pixel, and is read from the input where it lies. An invocation makes one tile, of TILE_Y
 // neighbouring pixels by TILE_X channels of one group.
+#include "grid.glsl"
 #include "input.glsl"
 #include "tile.glsl"
 #include "window.glsl"
-
-layout(local_size_x = LOCAL_SIZE_X, local_size_y = LOCAL_SIZE_Y) in;
 
 // A group has `terms` input channels and `columns` output channels.
 uniform int runs, terms;
 
 void main() {
-    ivec3 id = ivec3(gl_GlobalInvocationID);
+    ivec3 id = tile_id();
     int column = id.x * TILE_X, group = id.z;
     if (column >= columns || id.y >= runs) return;
 

@@ -85,11 +85,10 @@ impl Conv2d {
             sizes.tile[0] = 4;
         }
         let tiling = Tiling { columns, rows: width, stacked: batch * height, layers };
-        let sizes = tiling.fit(sizes);
-        let invocations = tiling.invocations(sizes);
+        let grid = tiling.fit(sizes).with_even_rows();
 
         let variant = weights
-            .define(Variant::of(shader).sizes(sizes), columns)
+            .define(grid.define(Variant::of(shader)), columns)
             .flag("WEIGHTS_ARE_TRANSPOSED", false)
             .flag("INPUT_IS_ALIGNED", tensor::is_aligned(input, input_channels / layers));
         let mut launch = self.epilogue.launch(op, variant, weights, output, columns)?;
@@ -98,7 +97,7 @@ impl Conv2d {
             launch.set("terms", terms).set("weights_stride", output_channels);
         }
         launch.bind_tensor("Input", "input_offset", &tensor::bindable(op, input)?)?;
-        launch.set("columns", columns).set("runs", invocations[1]).run(invocations)
+        grid.run(launch.set("columns", columns).set("runs", grid.tiles()[1]))
     }
 
     /// Refuses a filter that one invocation would loop over for too long.

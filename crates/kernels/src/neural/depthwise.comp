@@ -1,15 +1,14 @@
 // Convolution in which each channel has a filter of its own. An invocation makes a quad of channels
 // for TILE_Y neighbouring pixels, which share each load of the weights.
+#include "grid.glsl"
 #include "input.glsl"
 #include "tile.glsl"
 #include "window.glsl"
 
-layout(local_size_x = LOCAL_SIZE_X, local_size_y = LOCAL_SIZE_Y) in;
-
 uniform int runs;
 
 void main() {
-    ivec2 id = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 id = tile_id().xy;
     int channel = 4 * id.x, count = columns - channel;
     if (count <= 0 || id.y >= runs) return;
 

@@ -1,14 +1,13 @@
 // A batch of matrix products. An invocation makes one tile of one of them.
+#include "grid.glsl"
 #include "input.glsl"
 #include "tile.glsl"
-
-layout(local_size_x = LOCAL_SIZE_X, local_size_y = LOCAL_SIZE_Y) in;
 
 // Each product is rows x terms times terms x columns.
 uniform int rows, terms;
 
 void main() {
-    ivec3 id = ivec3(gl_GlobalInvocationID);
+    ivec3 id = tile_id();
     int column = id.x * TILE_X, row = id.y * TILE_Y, matrix = id.z;
     if (column >= columns || row >= rows) return;
 

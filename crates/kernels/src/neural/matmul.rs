@@ -69,9 +69,8 @@ impl Matmul {
             teams.run(&mut self.launch(op, teams.define(Variant::of(&MATVEC)), a, b, c)?)
         } else {
             let tiling = Tiling { columns: n, rows: m, stacked: 1, layers: self.batch };
-            let sizes = tiling.fit(op.sizes(&MATMUL_SIZES));
-            self.launch(op, Variant::of(&MATMUL).sizes(sizes), a, b, c)?
-                .run(tiling.invocations(sizes))
+            let grid = tiling.fit(op.sizes(&MATMUL_SIZES));
+            grid.run(&mut self.launch(op, grid.define(Variant::of(&MATMUL)), a, b, c)?)
         }
     }
 

@@ -79,6 +79,7 @@ pub(crate) use tiles::{CONV2D_SIZES, MATMUL_SIZES};
 const INCLUDES: &[(&str, &str)] = &[
     ("activation.glsl", include_str!("activation.glsl")),
     ("epilogue.glsl", include_str!("epilogue.glsl")),
+    ("grid.glsl", include_str!("grid.glsl")),
     ("input.glsl", include_str!("input.glsl")),
     ("output.glsl", include_str!("output.glsl")),
     ("quad.glsl", include_str!("quad.glsl")),

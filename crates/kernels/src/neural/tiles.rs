@@ -3,8 +3,9 @@
 use super::Conv2d;
 use crate::Sizes;
 use crate::tuning::{Tunable, Workload};
+use crate::variant::Variant;
 use gles_compute::info::{DeviceInfo, Family};
-use gles_compute::{Gpu, Result};
+use gles_compute::{Gpu, Launch, Result};
 
 /// The side of the smallest tile, which is one quad.
 const SMALLEST: u32 = 4;
@@ -16,7 +17,7 @@ const SMALL: Sizes = Sizes::new([8, 8], [4, 4]);
 /// Adreno has the registers for 32 sums, and likes groups of 128.
 const MEDIUM: Sizes = Sizes::new([16, 8], [8, 4]);
 /// llvmpipe loads lane by lane and computes eight lanes at once, so only the loads count.
-const LARGE: Sizes = Sizes::new([8, 1], [16, 16]);
+const LARGE: Sizes = Sizes::new([4, 2], [16, 16]);
 
 const CANDIDATES: &[Sizes] = &[
     SMALL,
@@ -76,35 +77,72 @@ pub(super) struct Tiling {
 }
 
 impl Tiling {
-    /// The invocations on each axis.
-    pub fn invocations(&self, Sizes { tile, .. }: Sizes) -> [usize; 3] {
-        let down = self.stacked * self.rows.div_ceil(tile[1] as usize);
-        [self.columns.div_ceil(tile[0] as usize), down, self.layers]
+    /// Shrinks tiles and reshapes groups that would mostly hang over the edge of the output.
+    pub fn fit(self, sizes: Sizes) -> Grid {
+        let mut grid = Grid { tiling: self, sizes };
+        grid.shrink_tiles();
+        grid.reshape_groups();
+        grid
+    }
+}
+
+/// The tiles of one launch, for the kernels that include grid.glsl.
+pub(super) struct Grid {
+    tiling: Tiling,
+    sizes: Sizes,
+}
+
+impl Grid {
+    /// The tiles on each axis. One invocation makes each.
+    pub fn tiles(&self) -> [usize; 3] {
+        let Tiling { columns, rows, stacked, layers } = self.tiling;
+        let [x, y] = self.sizes.tile.map(|side| side as usize);
+        [columns.div_ceil(x), stacked * rows.div_ceil(y), layers]
     }
 
-    /// Shrinks tiles and reshapes groups that would mostly hang over the edge of the output.
-    pub fn fit(&self, mut sizes: Sizes) -> Sizes {
-        for (side, len) in sizes.tile.iter_mut().zip([self.columns, self.rows]) {
+    fn shrink_tiles(&mut self) {
+        for (side, len) in self.sizes.tile.iter_mut().zip([self.tiling.columns, self.tiling.rows]) {
             while *side > SMALLEST && *side as usize / 2 >= len {
                 *side /= 2;
             }
         }
-        while self.invocations(sizes).iter().product::<usize>() < FEWEST_INVOCATIONS {
-            match &mut sizes.tile {
+        while self.tiles().iter().product::<usize>() < FEWEST_INVOCATIONS {
+            match &mut self.sizes.tile {
                 [SMALLEST, SMALLEST] => break,
                 [x, y] if *x > *y => *x /= 2,
                 [_, y] => *y /= 2,
             }
         }
-        // Groups keep their size, which is within what every device allows on one axis.
-        let [across, down, _] = self.invocations(sizes);
-        let [x, y] = &mut sizes.group;
+    }
+
+    /// A group keeps its number of invocations.
+    fn reshape_groups(&mut self) {
+        let [across, down, _] = self.tiles();
+        let [x, y] = &mut self.sizes.group;
         while *x as usize / 2 >= across && down > *y as usize {
             (*x, *y) = (*x / 2, *y * 2);
         }
         while *y as usize / 2 >= down && across > *x as usize {
             (*x, *y) = (*x * 2, *y / 2);
         }
-        sizes
+    }
+
+    /// Shares the rows equally between their tiles, so that 28 are 14 and 14, not 16 and 12 with 4
+    /// wasted. Each height is another kernel to compile, so this is for shapes that seldom change.
+    pub fn with_even_rows(mut self) -> Self {
+        let (rows, height) = (self.tiling.rows, &mut self.sizes.tile[1]);
+        *height = SMALLEST.max(rows.div_ceil(rows.div_ceil(*height as usize)) as u32);
+        self
+    }
+
+    /// Adds the defines of grid.glsl and tile.glsl.
+    pub fn define(&self, variant: Variant) -> Variant {
+        let [x, y] = self.sizes.group;
+        variant.sizes(self.sizes).define("GROUP_SIZE", x * y)
+    }
+
+    pub fn run(&self, launch: &mut Launch) -> Result<()> {
+        let ([across, down, layers], [x, y]) = (self.tiles(), self.sizes.group);
+        launch.run_groups([across.div_ceil(x as usize), down.div_ceil(y as usize), layers])
     }
 }
