@@ -6,7 +6,7 @@ use crate::support::ops;
 use fastrand::Rng;
 use gles_compute::{Buffer, Gpu, Result};
 use gles_compute_kernels::Kernels;
-use gles_compute_kernels::neural::{Matmul, Softmax};
+use gles_compute_kernels::neural::{Matmul, Matvec, Softmax};
 
 const TOKENS: usize = 7;
 const HEADS: usize = 3;
@@ -34,6 +34,32 @@ fn attend(
     ops.matmul(&shares, &v, &mixed, Matmul::new([TOKENS, TOKENS, DEPTH]).batch(HEADS))?;
     ops.transpose(&mixed, &merged, [HEADS, TOKENS, DEPTH], [1, 0, 2])?;
     ops.matmul(&merged, to_output, &output, Matmul::new([TOKENS, WIDTH, WIDTH]).residual(x))?;
+    Ok(output)
+}
+
+/// The same for the last token of `x` alone, as when text is generated. `cache` keeps each earlier
+/// token's query, key and value.
+fn attend_to_cache(
+    ops: &Kernels,
+    gpu: &Gpu,
+    x: &Buffer<f32>,
+    [to_qkv, to_output]: [&Buffer<f32>; 2],
+    cache: &Buffer<f32>,
+) -> Result<Buffer<f32>> {
+    let (tokens, len) = (x.len() / WIDTH, x.len());
+    let (token, qkv) = (x.slice(len - WIDTH..), cache.slice(3 * (len - WIDTH)..3 * len));
+    let by_head = gpu.zeroed(3 * len)?;
+    let (scores, shares) = (gpu.zeroed(HEADS * tokens)?, gpu.zeroed(HEADS * tokens)?);
+    let (mixed, output) = (gpu.zeroed(WIDTH)?, gpu.zeroed(WIDTH)?);
+    let (q, k, v) = (qkv.slice(..WIDTH), by_head.slice(len..2 * len), by_head.slice(2 * len..));
+
+    ops.matmul(&token, to_qkv, &qkv, [1, WIDTH, 3 * WIDTH])?;
+    ops.transpose(cache.slice(..3 * len), &by_head, [tokens, 3, HEADS, DEPTH], [1, 2, 0, 3])?;
+    let likeness = Matvec::new([tokens, DEPTH]).batch(HEADS).scale((DEPTH as f32).powf(-0.5));
+    ops.matvec(&k, &q, &scores, likeness)?;
+    ops.softmax(&scores, &shares, [HEADS, tokens])?;
+    ops.matmul(&shares, &v, &mixed, Matmul::new([1, tokens, DEPTH]).batch(HEADS))?;
+    ops.matmul(&mixed, to_output, &output, Matmul::new([1, WIDTH, WIDTH]).residual(&token))?;
     Ok(output)
 }
 
@@ -68,4 +94,19 @@ fn an_attention_block_takes_seven_calls() {
     let [x, to_qkv, to_output] = [TOKENS, 3 * WIDTH, WIDTH].map(|rows| make.tensor(rows * WIDTH));
     let output = attend(ops, &gpu, &x.1, [&to_qkv.1, &to_output.1]).unwrap();
     assert_close(&gpu.read(&output).unwrap(), &reference(&x.0, &to_qkv.0, &to_output.0), 2e-5);
+}
+
+#[test]
+fn tokens_may_come_one_at_a_time() {
+    let (ops, gpu) = ops();
+    let rng = &mut Rng::with_seed(1);
+    let mut make = Maker::aligned(&gpu, rng);
+    let [x, to_qkv, to_output] = [TOKENS, 3 * WIDTH, WIDTH].map(|rows| make.tensor(rows * WIDTH));
+    let cache = gpu.zeroed(3 * TOKENS * WIDTH).unwrap();
+    for (token, expected) in reference(&x.0, &to_qkv.0, &to_output.0).chunks(WIDTH).enumerate() {
+        let so_far = x.1.slice(..(token + 1) * WIDTH);
+        let output =
+            attend_to_cache(ops, &gpu, &so_far, [&to_qkv.1, &to_output.1], &cache).unwrap();
+        assert_close(&gpu.read(&output).unwrap(), expected, 2e-5);
+    }
 }
