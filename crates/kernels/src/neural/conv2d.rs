@@ -96,7 +96,7 @@ impl Conv2d {
         if !is_depthwise {
             launch.set("terms", terms).set("weights_stride", output_channels);
         }
-        launch.bind_tensor("Input", "input_offset", &tensor::bindable(op, input)?)?;
+        launch.bind_tensor("Input", "input_offset", input)?;
         grid.run(launch.set("columns", columns).set("runs", grid.tiles()[1]))
     }
 

@@ -128,7 +128,7 @@ impl Epilogue {
             variant = variant.define(extra.binding, binding);
         }
         let mut launch = op.launch(variant)?;
-        weights.bind(op, &mut launch)?;
+        weights.bind(&mut launch)?;
         launch.bind_tensor("Output", "output_offset", output)?.set("scale", self.scale);
         if share_a_block {
             bind_together(op, &mut launch, &extras)?;

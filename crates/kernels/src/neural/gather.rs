@@ -12,12 +12,12 @@ static GATHER: Shader = neural_shader!("gather.comp");
 
 /// Runs gather.comp on a table of `[rows, columns]`, which `bind_table` binds.
 fn run(
-    op: &mut Operation,
+    op: &Operation,
     variant: Variant,
     indices: &Buffer<u32>,
     output: &Buffer<u32>,
     [rows, columns]: [usize; 2],
-    bind_table: impl FnOnce(&mut Operation, &mut Launch) -> Result<()>,
+    bind_table: impl FnOnce(&mut Launch) -> Result<()>,
 ) -> Result<()> {
     if output.is_empty() {
         return Ok(());
@@ -26,7 +26,7 @@ fn run(
         .define("GROUP_SIZE", op.sizes(&SOFTMAX_SIZES).group[0])
         .flag("OUTPUT_IS_ALIGNED", tensor::is_aligned(output, columns));
     let mut launch = op.launch(variant)?;
-    bind_table(op, &mut launch)?;
+    bind_table(&mut launch)?;
     launch.bind_tensor("Indices", "indices_offset", indices)?;
     launch.bind_tensor("Output", "output_offset", output)?;
     let jobs = indices.len() * columns.div_ceil(4);
@@ -58,8 +58,8 @@ impl Kernels {
         let variant = Variant::of(&GATHER)
             .flag("HAS_SCALES", false)
             .flag("INPUT_IS_ALIGNED", tensor::is_aligned(&table, columns));
-        run(&mut op, variant, indices, &output.cast()?, [shape[0], columns], |op, launch| {
-            launch.bind_tensor("Input", "input_offset", &tensor::bindable(op, &table)?).map(drop)
+        run(&op, variant, indices, &output.cast()?, [shape[0], columns], |launch| {
+            launch.bind_tensor("Input", "input_offset", &table).map(drop)
         })
     }
 
@@ -84,22 +84,11 @@ impl Kernels {
         tensor::output(&mut op, "output", output, &[indices.len(), columns])?;
 
         let variant = Variant::of(&GATHER).flag("HAS_SCALES", table.scales().is_some());
-        run(
-            &mut op,
-            table.define(variant, columns),
-            indices,
-            &output.cast()?,
-            shape,
-            |op, launch| {
-                if let Some(scales) = table.scales() {
-                    launch.bind_tensor(
-                        "Scales",
-                        "scales_offset",
-                        &tensor::bindable(op, scales)?,
-                    )?;
-                }
-                table.bind(op, launch)
-            },
-        )
+        run(&op, table.define(variant, columns), indices, &output.cast()?, shape, |launch| {
+            if let Some(scales) = table.scales() {
+                launch.bind_tensor("Scales", "scales_offset", scales)?;
+            }
+            table.bind(launch)
+        })
     }
 }

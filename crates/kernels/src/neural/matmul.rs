@@ -89,7 +89,7 @@ impl Matmul {
             .flag("WEIGHTS_ARE_TRANSPOSED", self.b_is_transposed)
             .flag("INPUT_IS_ALIGNED", tensor::is_aligned(a, k));
         let mut launch = self.epilogue.launch(op, variant, b, c, n)?;
-        launch.bind_tensor("Input", "input_offset", &tensor::bindable(op, a)?)?;
+        launch.bind_tensor("Input", "input_offset", a)?;
         launch.set("rows", m).set("terms", k).set("columns", n).set("weights_stride", b_stride);
         Ok(launch)
     }

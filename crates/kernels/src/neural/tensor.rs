@@ -65,18 +65,6 @@ pub(super) fn is_aligned<T: Element>(buffer: &Buffer<T>, row_len: usize) -> bool
     row_len.is_multiple_of(4) && buffer.raw_offset().is_multiple_of(4 * size_of::<T>())
 }
 
-/// An input as a kernel can bind it. A block is made of whole words and has at least one element,
-/// so an input that is empty or ends inside a word is copied to the start of scratch memory.
-pub(super) fn bindable<T: Element>(op: &mut Operation, input: &Buffer<T>) -> Result<Buffer<T>> {
-    let end = input.raw_offset() + input.len() * size_of::<T>();
-    if !input.is_empty() && end.is_multiple_of(size_of::<Word>()) {
-        return Ok(input.clone());
-    }
-    let padded = op.scratch::<T>(input.len().max(1).next_multiple_of(4))?;
-    op.gpu().copy(input, padded.slice(..input.len()))?;
-    Ok(padded)
-}
-
 /// Binds tensors to blocks that hold either vectors or scalars, as their alignment allows.
 pub(super) trait BindTensor {
     /// Binds a slice at any offset, and sets the `int` uniform `offset` to where it starts.
@@ -96,6 +84,11 @@ impl BindTensor for Launch {
         tensor: &Buffer<T>,
     ) -> Result<&mut Self> {
         let (widened, in_front) = tensor.aligned()?;
-        Ok(self.bind(block, &widened.cast::<Word>()?).set(offset, in_front))
+        match widened.cast::<Word>() {
+            Ok(words) => self.bind(block, &words),
+            // Narrow weights that end inside a word, which the core rounds up.
+            Err(_) => self.bind(block, &widened),
+        };
+        Ok(self.set(offset, in_front))
     }
 }

@@ -9,7 +9,6 @@ use gles_compute::{Buffer, Launch, Result};
 /// The weights of a layer, as `f32`, [`F16`] or scaled int8. Sums are 32-bit floats with all three.
 ///
 /// A `Buffer<f32>` or a `Buffer<F16>` goes wherever `Weights` do. Cloning copies no GPU memory.
-/// Weights that end inside a 32-bit word, such as an odd number of `F16`s, cost a copy at each use.
 #[derive(Clone, Debug)]
 pub struct Weights(Storage);
 
@@ -69,10 +68,8 @@ impl Weights {
     }
 
     /// Binds the values. The scales belong to the epilogue.
-    pub(super) fn bind(&self, op: &mut Operation, launch: &mut Launch) -> Result<()> {
-        with_values!(self, values => {
-            launch.bind_tensor("Weights", "weights_offset", &tensor::bindable(op, values)?)?
-        });
+    pub(super) fn bind(&self, launch: &mut Launch) -> Result<()> {
+        with_values!(self, values => launch.bind_tensor("Weights", "weights_offset", values))?;
         Ok(())
     }
 }
