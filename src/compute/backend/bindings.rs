@@ -28,12 +28,14 @@ pub(crate) struct Bindings {
 }
 
 /// Records `value` at `index`, and says whether that is a change.
+#[inline]
 fn update<T: Copy + Default + PartialEq>(known: &mut Vec<T>, index: u32, value: T) -> bool {
-    let index = index as usize;
-    if known.len() <= index {
-        known.resize(index + 1, T::default());
+    let is_change = known.get(index as usize) != Some(&value);
+    if is_change {
+        known.resize(known.len().max(index as usize + 1), T::default());
+        known[index as usize] = value;
     }
-    std::mem::replace(&mut known[index], value) != value
+    is_change
 }
 
 impl Bindings {
@@ -76,6 +78,7 @@ impl Bindings {
         target.name()
     }
 
+    #[inline(always)]
     pub(crate) fn buffer_range(
         &mut self,
         target: IndexedTarget,

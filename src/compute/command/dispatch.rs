@@ -1,11 +1,14 @@
 //! A kernel with checked arguments and a size, and the GL calls that run it.
+//!
+//! The inline attributes on the way from `Launch::run` to here are those that the benchmark's
+//! `instructions` section shows to matter.
 
 use super::{ArgumentValues, Binding, Command, Executor};
-use crate::compute::backend::{Backend, BufferTarget, IndexedTarget};
+use crate::compute::backend::{Backend, BufferTarget, ImageAccess, IndexedTarget};
 use crate::compute::kernel::{Compiled, Program, Slot, Variant};
 use crate::compute::reflect::BlockKind;
-use crate::compute::resource::BufferView;
-use crate::compute::track::{Access, Usage};
+use crate::compute::resource::{BufferView, Sampling, Texture};
+use crate::compute::track::{Access, History, Usage};
 use crate::error::Result;
 use crate::sys::gl::{glDispatchCompute, glDispatchComputeIndirect};
 use std::sync::Arc;
@@ -71,6 +74,7 @@ impl Executor {
         self.dispatch_grid(backend, dispatch)
     }
 
+    #[inline(always)]
     pub(super) fn dispatch_grid(
         &mut self,
         backend: &mut Backend,
@@ -92,6 +96,7 @@ impl Executor {
         }
     }
 
+    #[cold]
     fn dispatch_pieces(
         &mut self,
         backend: &mut Backend,
@@ -117,6 +122,7 @@ impl Executor {
         Ok(())
     }
 
+    #[cold]
     fn dispatch_indirect(
         &mut self,
         backend: &mut Backend,
@@ -138,18 +144,32 @@ impl Executor {
     }
 
     /// Does all that comes before the dispatch call: program, resources, parameters and barrier.
+    #[inline(always)]
     fn prepare(
         &mut self,
         backend: &mut Backend,
         dispatch: &Dispatch,
         program: &Program,
     ) -> Result<()> {
-        let Dispatch { kernel, values, .. } = dispatch;
+        let (signature, values) = (&dispatch.kernel.signature, &dispatch.values);
         backend.bindings.program(&program.object);
         program.set_up(backend.turn(), &values.words);
-        for slot in 0..values.bindings.len() {
-            let bound = self.bind(backend, dispatch, program, slot);
-            bound.map_err(|error| kernel.signature.about_slot(slot, error))?;
+        for (at, (binding, slot)) in values.bindings.iter().zip(&signature.slots).enumerate() {
+            let bound = match binding {
+                Binding::None => continue,
+                Binding::Buffer { view, size } => {
+                    bind_buffer(backend, dispatch, program, (at, slot), view, *size)
+                }
+                Binding::Image(texture, part) => bind_image(backend, slot.index, texture, *part),
+                Binding::Sampled(texture, sampling) => {
+                    self.bind_sampled(backend, slot.index, texture, sampling)
+                }
+            };
+            let history = bound.map_err(|error| signature.about_slot(at, error))?;
+            match slot.access {
+                Access::Read => backend.tracker.read(history, slot.usage),
+                Access::Write => backend.tracker.kernel_write(history, slot.usage),
+            }
         }
         program.set_uniforms(&values.words, false);
         program.set_lengths(|slot| values.bytes_at(slot));
@@ -160,61 +180,16 @@ impl Executor {
         Ok(())
     }
 
-    /// Binds the resource at one slot, and tells the tracker how the kernel uses it.
-    fn bind(
+    fn bind_sampled<'a>(
         &mut self,
         backend: &mut Backend,
-        dispatch: &Dispatch,
-        program: &Program,
-        slot: usize,
-    ) -> Result<()> {
-        let (signature, values) = (&dispatch.kernel.signature, &dispatch.values);
-        let Slot { usage, access, mut index, .. } = signature.slots[slot];
-        if let Binding::Image(texture, _) | Binding::Sampled(texture, _) = &values.bindings[slot] {
-            // A camera's next frame, or any other change from outside, shows only after a fresh bind.
-            if texture.history().is_foreign {
-                backend.bindings.forget_textures();
-            }
-            if let Some(buffer) = texture.buffer() {
-                buffer.allocation.check_not_mapped().map_err(|error| buffer.blame(error))?;
-            }
-        }
-        let history = match &values.bindings[slot] {
-            Binding::None => return Ok(()),
-            Binding::Buffer { view, size } => {
-                view.allocation.check_not_mapped().map_err(|error| view.blame(error))?;
-                let target = match signature.interface.blocks[slot].kind {
-                    BlockKind::Storage => IndexedTarget::Storage,
-                    BlockKind::AtomicCounters => IndexedTarget::Counters,
-                    BlockKind::Uniform => {
-                        index = values.block_index(signature, slot);
-                        program.bind_block(slot, index);
-                        IndexedTarget::Uniform
-                    }
-                };
-                backend.bindings.buffer_range(
-                    target,
-                    index,
-                    &view.allocation.object,
-                    view.offset,
-                    *size,
-                );
-                &view.allocation.history
-            }
-            Binding::Image(texture, part) => {
-                backend.bindings.image(index, &texture.object, *part);
-                texture.history()
-            }
-            Binding::Sampled(texture, sampling) => {
-                self.samplers.bind(backend, index, texture, sampling)?;
-                texture.history()
-            }
-        };
-        match access {
-            Access::Read => backend.tracker.read(history, usage),
-            Access::Write => backend.tracker.kernel_write(history, usage),
-        }
-        Ok(())
+        unit: u32,
+        texture: &'a Arc<Texture>,
+        sampling: &Sampling,
+    ) -> Result<&'a History> {
+        before_binding(backend, texture)?;
+        self.samplers.bind(backend, unit, texture, sampling)?;
+        Ok(texture.history())
     }
 
     /// Sends the uniform blocks that were filled by `set`, and binds each to its part of the ring.
@@ -236,4 +211,48 @@ impl Executor {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn bind_buffer<'a>(
+    backend: &mut Backend,
+    dispatch: &Dispatch,
+    program: &Program,
+    (at, slot): (usize, &Slot),
+    view: &'a BufferView,
+    size: usize,
+) -> Result<&'a History> {
+    let (signature, allocation) = (&dispatch.kernel.signature, &*view.allocation);
+    allocation.check_not_mapped().map_err(|error| view.blame(error))?;
+    let (target, index) = match signature.interface.blocks[at].kind {
+        BlockKind::Storage => (IndexedTarget::Storage, slot.index),
+        BlockKind::AtomicCounters => (IndexedTarget::Counters, slot.index),
+        BlockKind::Uniform => {
+            let index = dispatch.values.block_index(signature, at);
+            program.bind_block(at, index);
+            (IndexedTarget::Uniform, index)
+        }
+    };
+    backend.bindings.buffer_range(target, index, &allocation.object, view.offset, size);
+    Ok(&allocation.history)
+}
+
+fn bind_image<'a>(
+    backend: &mut Backend,
+    unit: u32,
+    texture: &'a Texture,
+    part: ImageAccess,
+) -> Result<&'a History> {
+    before_binding(backend, texture)?;
+    backend.bindings.image(unit, &texture.object, part);
+    Ok(texture.history())
+}
+
+fn before_binding(backend: &mut Backend, texture: &Texture) -> Result<()> {
+    // A camera's next frame, or any other change from outside, shows only after a fresh bind.
+    if texture.history().is_foreign {
+        backend.bindings.forget_textures();
+    }
+    let Some(buffer) = texture.buffer() else { return Ok(()) };
+    buffer.allocation.check_not_mapped().map_err(|error| buffer.blame(error))
 }

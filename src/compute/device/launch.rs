@@ -1,12 +1,13 @@
 //! `Launch`: gives a kernel its arguments, and runs it.
 
 use super::{Device, Gpu};
-use crate::compute::command::{Command, Grid, Unit};
+use crate::compute::command::{Command, Unit};
 use crate::compute::kernel::{Kernel, Signature};
-use crate::compute::launch::{Draft, Key, Resource, grid};
+use crate::compute::launch::grid::{self, Size};
+use crate::compute::launch::{Draft, Key, Resource};
 use crate::compute::resource::Buffer;
 use crate::error::{Error, Result, error};
-use crate::types::{Count, Element, Extent, Parameter, Word};
+use crate::types::{Count, Element, Extent, Parameter, Whole, Word};
 use std::fmt;
 
 /// A kernel with its arguments, built like `std::process::Command`: it can be changed and run
@@ -138,22 +139,12 @@ impl Launch {
     /// The first mistake since the last run, a resource left unbound or a parameter unset, or more
     /// than 2³² invocations on an axis. Nothing runs then.
     pub fn run(&mut self, invocations: impl Extent) -> Result<()> {
-        self.run_grid(grid::direct(
-            self.signature(),
-            invocations.axes(1),
-            Unit::Invocations,
-            self.flush_every,
-        ))
+        self.run_size(invocations.axes(1), Unit::Invocations)
     }
 
     /// Like [`run`](Self::run), counting work groups.
     pub fn run_groups(&mut self, groups: impl Extent) -> Result<()> {
-        self.run_grid(grid::direct(
-            self.signature(),
-            groups.axes(1),
-            Unit::Groups,
-            self.flush_every,
-        ))
+        self.run_size(groups.axes(1), Unit::Groups)
     }
 
     /// Like [`run_groups`](Self::run_groups), with the counts in the first three `u32`s of a
@@ -175,21 +166,29 @@ impl Launch {
         self.run_from_buffer(invocations.as_ref(), Unit::Invocations)
     }
 
-    fn run_from_buffer<T: Element>(&mut self, counts: &Buffer<T>, unit: Unit) -> Result<()> {
-        let usable = counts.view.check(self.device.owner());
-        self.run_grid(
-            usable.and_then(|()| grid::indirect(&counts.view, T::LAYOUT, unit, self.flush_every)),
-        )
+    fn run_size(&mut self, axes: [Whole; 3], unit: Unit) -> Result<()> {
+        let sized = self.draft.set_size(Size { axes, unit, flush_every: self.flush_every });
+        self.submit(sized)
     }
 
-    /// Checks the launch into a dispatch, and submits that.
-    fn run_grid(&mut self, grid: Result<Grid>) -> Result<()> {
+    fn run_from_buffer<T: Element>(&mut self, counts: &Buffer<T>, unit: Unit) -> Result<()> {
+        let usable = counts.view.check(self.device.owner());
+        let grid =
+            usable.and_then(|()| grid::indirect(&counts.view, T::LAYOUT, unit, self.flush_every));
+        let sized = grid.map(|grid| self.draft.set_grid(grid));
+        self.submit(sized)
+    }
+
+    /// Checks the launch into a dispatch, and submits that. `sized` is the outcome of giving the
+    /// draft its size.
+    #[inline]
+    fn submit(&mut self, sized: Result<()>) -> Result<()> {
         if let Some(mistake) = self.mistake.take() {
             // Any other mistake can be mended, but a kernel of another device stays one.
             self.note(self.check_device());
             return Err(self.signature().blame(mistake));
         }
-        let dispatch = grid.and_then(|grid| self.draft.check(grid));
+        let dispatch = sized.and_then(|()| self.draft.check());
         let submitted =
             dispatch.and_then(|dispatch| self.device.submit(Command::Dispatch(dispatch)));
         submitted.map_err(|error| self.signature().blame(error))

@@ -185,6 +185,7 @@ impl Device {
     }
 
     /// Gives the device one command.
+    #[inline]
     fn submit(&self, command: Command<'_>) -> Result<()> {
         self.borrow_queue(|queue| {
             queue.backend.enter()?;

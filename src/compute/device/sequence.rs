@@ -164,7 +164,7 @@ fn set_in_launches(
     let changed = launches.iter().map(|launch| {
         let mut draft = Draft::from(Dispatch::clone(launch));
         draft.arguments().set(key, value)?;
-        draft.check(launch.grid.clone()).cloned()
+        draft.check().cloned()
     });
     let changed = changed.collect::<Result<Vec<_>>>()?;
     launches.into_iter().zip(changed).for_each(|(launch, changed)| *launch = changed);

@@ -102,6 +102,7 @@ impl Compiled {
         }
     }
 
+    #[cold]
     fn variant(&self, backend: &mut Backend, variant: Variant) -> Result<&Program> {
         let Some(Text { expanded, .. }) = &self.text else {
             return Err(self.no_source_for(variant));

@@ -121,6 +121,7 @@ impl Program {
     }
 
     /// Sends the uniforms that differ from `words`, or all. The program must be in use.
+    #[inline]
     pub(crate) fn set_uniforms(&self, words: &[u32], all: bool) {
         for UniformSlot { location, count, set, start, held } in &self.uniforms {
             let value = &words[*start..*start + held.len()];

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::info::Limits;
 use crate::source::{Declarations, Storage};
 use std::any::TypeId;
-use std::sync::Mutex;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 pub(crate) struct Signature {
@@ -33,8 +33,8 @@ pub(crate) struct Slot {
     pub access: Access,
     /// Its binding or unit.
     pub index: u32,
-    /// The element type that was last found to fit the block, since comparing layouts is slow.
-    pub fitting_type: Mutex<Option<TypeId>>,
+    /// The element type that was first found to fit the block, since comparing layouts is slow.
+    pub fitting_type: OnceLock<TypeId>,
 }
 
 fn shared_bindings(slots: &[Slot]) -> Vec<Vec<usize>> {
@@ -62,7 +62,8 @@ impl Signature {
             Some(declared) if declared.is_readonly => Access::Read,
             _ => Access::Write,
         };
-        let slot = |usage, access, index| Slot { usage, access, index, fitting_type: None.into() };
+        let slot =
+            |usage, access, index| Slot { usage, access, index, fitting_type: OnceLock::new() };
         let blocks = interface.blocks.iter().map(|Block { name, kind, binding, .. }| match kind {
             BlockKind::Storage => {
                 slot(Usage::Storage, declared_access(Storage::Buffer, name), *binding)

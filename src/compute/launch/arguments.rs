@@ -2,6 +2,7 @@
 
 use crate::compute::command::{ArgumentValues, Binding};
 use crate::compute::kernel::{Parameter, Signature};
+use crate::compute::resource::BufferView;
 use crate::compute::track::{Access, Usage};
 use crate::error::{Error, Result, error};
 use std::ops::Range;
@@ -43,10 +44,21 @@ impl Arguments<'_> {
     /// Checks that every slot has a resource and every parameter a value. A uniform block needs
     /// either a buffer or all its members.
     pub(super) fn check(&mut self) -> Result<()> {
-        self.share_bindings()?;
-        for (index, slot) in self.signature.slots.iter().enumerate() {
-            if self.is_unbound(index) && slot.usage != Usage::Uniform {
-                return Err(self.unbound(index));
+        if !self.signature.shared_bindings.is_empty() {
+            self.share_bindings()?;
+        }
+        self.values.has_empty_array = false;
+        let slots = self.values.bindings.iter().zip(&self.signature.slots);
+        for (index, (binding, slot)) in slots.enumerate() {
+            match binding {
+                Binding::None if slot.usage != Usage::Uniform => return Err(self.unbound(index)),
+                Binding::Buffer { view, size } => {
+                    self.values.has_empty_array |= *size == 0;
+                    if slot.access == Access::Write {
+                        self.warn_of_aliasing(index, view);
+                    }
+                }
+                Binding::None | Binding::Image(..) | Binding::Sampled(..) => {}
             }
         }
         for parameter in &self.signature.parameters.list {
@@ -58,9 +70,6 @@ impl Arguments<'_> {
         }
         self.check_argument_count()?;
         self.check_sampled_levels()?;
-        self.warn_of_aliasing();
-        let has_empty_array = self.values.too_short_to_bind().next().is_some();
-        self.values.has_empty_array = has_empty_array;
         self.progress.is_checked = true;
         Ok(())
     }
@@ -88,27 +97,22 @@ impl Arguments<'_> {
 
     /// Logs, once for the kernel, a range that is bound both as an input and as an output. That is
     /// right for work in place, and a race if an invocation reads what another writes.
-    fn warn_of_aliasing(&self) {
-        let buffers = |access| {
-            let slots = self.values.bindings.iter().zip(&self.signature.slots).enumerate();
-            slots.filter_map(move |(index, (binding, slot))| match binding {
-                Binding::Buffer { view, .. } if slot.access == access => Some((index, view)),
-                _ => None,
-            })
-        };
-        for (output, written) in buffers(Access::Write) {
-            if let Some((input, _)) = buffers(Access::Read).find(|(_, read)| read.overlaps(written))
-                && !self.signature.has_warned_of_aliasing.swap(true, Relaxed)
-            {
-                let [input, output] =
-                    [input, output].map(|slot| self.signature.describe_slot(slot));
-                let warning = error!(
-                    Mismatch,
-                    "one range is bound both to the readonly {input} and to the written {output}; \
-                     that is right only if no invocation reads what another writes"
-                );
-                log::warn!(target: "gles_compute", "{}", self.signature.blame(written.blame(warning)));
-            }
+    fn warn_of_aliasing(&self, output: usize, written: &BufferView) {
+        let mut slots = self.values.bindings.iter().zip(&self.signature.slots);
+        let input = slots.position(|(binding, slot)| {
+            slot.access == Access::Read
+                && matches!(binding, Binding::Buffer { view, .. } if view.overlaps(written))
+        });
+        if let Some(input) = input
+            && !self.signature.has_warned_of_aliasing.swap(true, Relaxed)
+        {
+            let [input, output] = [input, output].map(|slot| self.signature.describe_slot(slot));
+            let warning = error!(
+                Mismatch,
+                "one range is bound both to the readonly {input} and to the written {output}; \
+                 that is right only if no invocation reads what another writes"
+            );
+            log::warn!(target: "gles_compute", "{}", self.signature.blame(written.blame(warning)));
         }
     }
 }

@@ -24,15 +24,9 @@ impl Arguments<'_> {
             KeyRef::Index(index) => self.slot_at(index, resource),
         };
         let Some(mut slot) = slot else { return signature.bind_to_nothing(key) };
-        if let KeyRef::Index(_) = key
-            && let sharers @ [_, ..] = signature.sharers_of(slot)
-        {
-            // An index stands for every declaration that has it, and the resource must suit one of them.
-            sharers.iter().for_each(|slot| self.values.bindings[*slot] = Binding::None);
-            let suits = |slot: &&usize| signature.accept(owner, **slot, resource).is_ok();
-            slot = *sharers.iter().find(suits).unwrap_or(&slot);
+        if !signature.shared_bindings.is_empty() {
+            slot = self.choose_sharer(owner, key, slot, resource);
         }
-        self.values.inherited.retain(|inherited| *inherited != slot);
         self.progress.is_checked = false;
         match signature.accept(owner, slot, resource) {
             Ok(binding) => self.values.bindings[slot] = binding,
@@ -44,6 +38,26 @@ impl Arguments<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Gives the slot to put a resource in, where `slot` may share its binding with others.
+    #[cold]
+    fn choose_sharer(
+        &mut self,
+        owner: &Arc<ObjectOwner>,
+        key: KeyRef<'_>,
+        mut slot: usize,
+        resource: ResourceRef<'_>,
+    ) -> usize {
+        if let KeyRef::Index(_) = key {
+            // An index stands for every declaration that has it, and the resource must suit one of them.
+            let (signature, sharers) = (self.signature, self.signature.sharers_of(slot));
+            sharers.iter().for_each(|slot| self.values.bindings[*slot] = Binding::None);
+            let suits = |slot: &&usize| signature.accept(owner, **slot, resource).is_ok();
+            slot = *sharers.iter().find(suits).unwrap_or(&slot);
+        }
+        self.values.inherited.retain(|inherited| *inherited != slot);
+        slot
     }
 
     fn slot_at(&self, index: i64, resource: ResourceRef<'_>) -> Option<usize> {

@@ -8,7 +8,6 @@ use crate::compute::resource::BufferView;
 use crate::compute::track::Access;
 use crate::error::{Result, ensure};
 use crate::types::layout::Layout;
-use crate::util::lock;
 
 /// Where a view lies in its GL buffer, in bytes.
 #[derive(Clone, Copy)]
@@ -44,10 +43,10 @@ impl Signature {
     }
 
     pub(super) fn check_element(&self, slot: usize, element: ElementType) -> Result<()> {
-        let mut fitting_type = lock(&self.slots[slot].fitting_type);
-        if *fitting_type != Some(element.id) {
+        let fitting_type = &self.slots[slot].fitting_type;
+        if fitting_type.get() != Some(&element.id) {
             fit::check(&self.interface.blocks[slot], element.layout)?;
-            *fitting_type = Some(element.id);
+            fitting_type.get_or_init(|| element.id);
         }
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! Converts a Rust value to the words of one parameter.
 
-use crate::compute::kernel::Parameter;
+use super::select::{Pick, field};
+use crate::compute::kernel::{Parameter, Signature};
 use crate::error::{Result, ensure, error};
 use crate::types::layout::Layout;
 use crate::types::parameter::Value;
 use crate::types::{Scalar, ValueType};
+use std::ops::Range;
 
 /// One component of a Rust value.
 enum Number {
@@ -95,23 +97,49 @@ pub(super) fn describe(value: Value<'_>) -> String {
     if len == 1 { name } else { format!("{len} of {name}") }
 }
 
-/// How a value goes into a parameter.
-#[derive(Clone, Copy)]
-pub(super) struct Placement {
-    pub first: usize,
-    /// The most elements that the source's array may have. Those past the active ones are dropped.
-    pub declared_len: usize,
-    /// A shared struct has no `bool`, so an integer field stands for one.
-    pub is_field: bool,
-}
-
-/// Writes a value's elements into `words`, and gives how many there were.
+/// Writes what `pick` takes from a value into `words`, and gives the parameter's elements that are
+/// set by that.
+#[inline]
 pub(super) fn encode(
+    signature: &Signature,
     parameter: &Parameter,
-    Placement { first, declared_len, is_field }: Placement,
+    pick: Pick<'_>,
     value: Value<'_>,
     words: &mut [u32],
-) -> Result<usize> {
+) -> Result<Range<usize>> {
+    match (pick, value) {
+        // One scalar or vector of the parameter's own type needs no conversion.
+        (Pick::From(0), Value::Data(&Layout::Value(ty), bytes))
+            if ty == parameter.ty && ty.columns == 1 && bytes.len() == 4 * ty.components() =>
+        {
+            let (given, _) = bytes.as_chunks();
+            for (word, given) in words[parameter.start..].iter_mut().zip(given) {
+                *word = u32::from_ne_bytes(*given);
+            }
+            Ok(0..1)
+        }
+        _ => convert(signature, parameter, pick, value, words),
+    }
+}
+
+fn convert(
+    signature: &Signature,
+    parameter: &Parameter,
+    pick: Pick<'_>,
+    value: Value<'_>,
+    words: &mut [u32],
+) -> Result<Range<usize>> {
+    let (first, value) = match pick {
+        Pick::From(first) => (first, value),
+        Pick::Field(path) => {
+            let no_part = || error!(Mismatch, "the value, {}, has no such part", describe(value));
+            (0, field(value, path).ok_or_else(no_part)?)
+        }
+    };
+    // A shared struct has no `bool`, so an integer field stands for one.
+    let is_field = matches!(pick, Pick::Field(_));
+    // The source's array may be longer than its active part. Elements past that are dropped.
+    let declared_len = signature.declared_len(parameter);
     let Parameter { ty, len, .. } = *parameter;
     let mismatch = || error!(Mismatch, "it is {ty}, and the value is {}", describe(value));
     let components =
@@ -149,5 +177,5 @@ pub(super) fn encode(
             words[parameter.word(element, within)] = word;
         }
     }
-    Ok(count)
+    Ok(first.min(len)..end.min(len))
 }

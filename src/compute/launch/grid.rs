@@ -10,6 +10,15 @@ use crate::types::{Scalar, Whole};
 /// Past this, a size is a mistake, and queueing it would hang the caller.
 const MOST_PIECES: u64 = 1 << 20;
 
+/// A launch's size, as the user gave it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Size {
+    pub axes: [Whole; 3],
+    pub unit: Unit,
+    /// The most groups between two flushes.
+    pub flush_every: Option<u32>,
+}
+
 /// The groups on one axis, if each of their invocations has a 32-bit ID.
 fn groups_on_axis(size: Whole, local_size: u32, unit: Unit) -> Option<u32> {
     let size = u64::try_from(size).ok()?;
@@ -21,16 +30,12 @@ fn groups_on_axis(size: Whole, local_size: u32, unit: Unit) -> Option<u32> {
     (u64::from(groups) * u64::from(local_size) <= 1 << 32).then_some(groups)
 }
 
-/// The grid for a size that the CPU knows. `flush_every` is the most groups between two flushes.
-pub(crate) fn direct(
-    signature: &Signature,
-    size: [Whole; 3],
-    unit: Unit,
-    flush_every: Option<u32>,
-) -> Result<Grid> {
-    let on = |axis: usize| groups_on_axis(size[axis], signature.interface.local_size[axis], unit);
+/// The grid for a size that the CPU knows.
+pub(super) fn direct(signature: &Signature, size: Size) -> Result<Grid> {
+    let Size { axes, unit, flush_every } = size;
+    let on = |axis: usize| groups_on_axis(axes[axis], signature.interface.local_size[axis], unit);
     let (Some(x), Some(y), Some(z)) = (on(0), on(1), on(2)) else {
-        let [x, y, z] = size;
+        let [x, y, z] = axes;
         let unit = if unit == Unit::Groups { "groups" } else { "invocations" };
         return Err(error!(
             OutOfRange,
@@ -48,6 +53,7 @@ pub(crate) fn direct(
 }
 
 /// Cuts groups into the largest pieces allowed: as wide as may be, then as tall, then as deep.
+#[cold]
 fn split(groups: [u32; 3], limit: [u32; 3], flush_every: Option<u32>) -> Result<Pieces> {
     let mut room = flush_every.map_or(u64::MAX, u64::from);
     let piece = [0, 1, 2].map(|axis| {

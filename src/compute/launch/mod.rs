@@ -27,6 +27,7 @@ use crate::error::Result;
 use crate::types::parameter::Value;
 use crate::types::{Element, Whole, Word};
 use arguments::{Arguments, Progress};
+use grid::Size;
 use keys::ElementType;
 use std::sync::Arc;
 
@@ -35,6 +36,8 @@ use std::sync::Arc;
 pub(super) struct Draft {
     dispatch: Dispatch,
     progress: Progress,
+    /// The size that the dispatch's grid was made from.
+    size: Option<Size>,
 }
 
 impl Draft {
@@ -48,23 +51,35 @@ impl Draft {
     }
 
     pub(super) fn arguments(&mut self) -> Arguments<'_> {
-        let Self { dispatch: Dispatch { kernel, values, .. }, progress } = self;
+        let Self { dispatch: Dispatch { kernel, values, .. }, progress, .. } = self;
         Arguments { signature: &kernel.signature, values, progress }
     }
 
     pub(super) fn bind(&mut self, key: KeyRef<'_>, resource: ResourceRef<'_>) -> Result<()> {
-        let Self { dispatch: Dispatch { kernel, values, .. }, progress } = self;
+        let Self { dispatch: Dispatch { kernel, values, .. }, progress, .. } = self;
         let mut arguments = Arguments { signature: &kernel.signature, values, progress };
         arguments.bind(&kernel.program.object.owner, key, resource)
     }
 
+    /// Turns a size into the dispatch's grid, unless the grid is already of that size.
+    pub(super) fn set_size(&mut self, size: Size) -> Result<()> {
+        if self.size != Some(size) {
+            self.dispatch.grid = grid::direct(&self.kernel().signature, size)?;
+            self.size = Some(size);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_grid(&mut self, grid: Grid) {
+        (self.dispatch.grid, self.size) = (grid, None);
+    }
+
     /// Gives the dispatch, if every resource is bound and every parameter set. Arguments that have
     /// passed are checked again only after a change that could make them fail.
-    pub(super) fn check(&mut self, grid: Grid) -> Result<&Dispatch> {
+    pub(super) fn check(&mut self) -> Result<&Dispatch> {
         if !self.progress.is_checked {
             self.arguments().check()?;
         }
-        self.dispatch.grid = grid;
         Ok(&self.dispatch)
     }
 }
@@ -88,13 +103,14 @@ impl Draft {
     }
 
     pub(super) fn dispatch_of(&mut self, [x, y]: [usize; 2]) -> Result<Dispatch> {
-        let size = [x as Whole, y as Whole, 1];
-        self.check(grid::direct(&self.kernel().signature, size, Unit::Invocations, None)?).cloned()
+        let axes = [x as Whole, y as Whole, 1];
+        self.set_size(Size { axes, unit: Unit::Invocations, flush_every: None })?;
+        self.check().cloned()
     }
 }
 
 impl From<Dispatch> for Draft {
     fn from(dispatch: Dispatch) -> Self {
-        Self { dispatch, progress: Progress::default() }
+        Self { dispatch, progress: Progress::default(), size: None }
     }
 }

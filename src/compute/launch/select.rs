@@ -5,6 +5,7 @@ use super::names::part_of;
 use crate::compute::kernel::{Parameter, Signature};
 use crate::error::{Result, ensure};
 use crate::source::{Length, Meaning, Storage};
+use crate::types::Whole;
 use crate::types::layout::Layout;
 use crate::types::parameter::Value;
 use crate::util::leading_number;
@@ -55,24 +56,28 @@ fn pick<'a>(parameter: &Parameter, known_as: &'a str, name: &str) -> Option<Pick
 impl Signature {
     /// The one parameter that has this very name or location.
     pub(super) fn exactly(&self, key: KeyRef<'_>) -> Option<(&Parameter, Pick<'_>)> {
-        let mut parameters = self.parameters.list.iter();
-        let location = match key {
+        match key {
             KeyRef::Name(name) => {
-                return Some((parameters.find(|one| one.name == name)?, Pick::From(0)));
+                Some((self.parameters.list.iter().find(|one| one.name == name)?, Pick::From(0)))
             }
-            KeyRef::Index(location) => location,
-        };
-        parameters.zip(&self.interface.uniforms).find_map(|(parameter, uniform)| {
-            let index = usize::try_from(location.checked_sub(uniform.location.into())?).ok()?;
-            // GL promises consecutive locations only to an array whose location is stated.
-            let is_consecutive = || {
-                self.source
-                    .find(Storage::Uniform, &uniform.name)
-                    .is_some_and(|one| one.location.is_some())
-            };
-            (index == 0 || index < parameter.len && is_consecutive())
-                .then_some((parameter, Pick::From(index)))
-        })
+            KeyRef::Index(location) => self.at_location(location),
+        }
+    }
+
+    fn at_location(&self, location: Whole) -> Option<(&Parameter, Pick<'_>)> {
+        self.parameters.list.iter().zip(&self.interface.uniforms).find_map(
+            |(parameter, uniform)| {
+                let index = usize::try_from(location.checked_sub(uniform.location.into())?).ok()?;
+                // GL promises consecutive locations only to an array whose location is stated.
+                let is_consecutive = || {
+                    self.source
+                        .find(Storage::Uniform, &uniform.name)
+                        .is_some_and(|one| one.location.is_some())
+                };
+                (index == 0 || index < parameter.len && is_consecutive())
+                    .then_some((parameter, Pick::From(index)))
+            },
+        )
     }
 
     /// The parameters that `name` stands for when it is not exactly one's name. It may be an

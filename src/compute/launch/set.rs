@@ -1,6 +1,6 @@
 //! Gives parameters and whole uniform blocks their values.
 
-use super::encode::{Placement, describe, encode, word_at};
+use super::encode::{describe, encode, word_at};
 use super::select::{Pick, field};
 use super::{Arguments, KeyRef, fit};
 use crate::compute::command::Binding;
@@ -13,10 +13,18 @@ use crate::types::{Scalar, ValueType};
 
 impl Arguments<'_> {
     pub(crate) fn set(&mut self, key: KeyRef<'_>, value: Value<'_>) -> Result<()> {
-        if let Some(exact) = self.signature.exactly(key) {
-            return self.set_picks(&[exact], value);
+        match (self.signature.exactly(key), key) {
+            (Some((parameter, pick)), _) => {
+                let set = self.set_one(parameter, pick, value);
+                set.inspect_err(|_| self.unset_picks(&[(parameter, pick)]))
+            }
+            (None, KeyRef::Name(name)) => self.set_several(name, value),
+            (None, KeyRef::Index(_)) => self.signature.set_nothing(key),
         }
-        let KeyRef::Name(name) = key else { return self.signature.set_nothing(key) };
+    }
+
+    /// Sets a whole block, a struct's fields or an array's elements.
+    fn set_several(&mut self, name: &str, value: Value<'_>) -> Result<()> {
         let is_uniform_block = |slot: &usize| {
             self.signature
                 .interface
@@ -33,7 +41,7 @@ impl Arguments<'_> {
         let picks = self.signature.picks(name)?;
         match (picks.first(), value) {
             (None, _) => {
-                self.signature.set_nothing(key)?;
+                self.signature.set_nothing(KeyRef::Name(name))?;
                 return self.signature.check_inactive_array(name, value);
             }
             (Some((_, Pick::Field(path))), Value::Data(layout, bytes)) if path.starts_with('[') => {
@@ -52,6 +60,7 @@ impl Arguments<'_> {
         self.set_picks(&picks, value)
     }
 
+    #[cold]
     fn unset_picks(&mut self, picks: &[(&Parameter, Pick<'_>)]) {
         self.progress.is_checked = false;
         picks.iter().for_each(|(parameter, _)| self.mark_unset(parameter.bits()));
@@ -59,31 +68,23 @@ impl Arguments<'_> {
 
     /// Sets all that was picked, or on a mistake unsets it, so that no run uses the old values.
     fn set_picks(&mut self, picks: &[(&Parameter, Pick<'_>)], value: Value<'_>) -> Result<()> {
-        let outcome = picks.iter().try_for_each(|&(parameter, pick)| {
-            let set = self.set_one(parameter, pick, value);
-            set.map_err(|error| error.about(format_args!("parameter {}", parameter.name)))
-        });
+        let outcome =
+            picks.iter().try_for_each(|&(parameter, pick)| self.set_one(parameter, pick, value));
         outcome.inspect_err(|_| self.unset_picks(picks))
     }
 
+    #[inline(always)]
     fn set_one(&mut self, parameter: &Parameter, pick: Pick<'_>, value: Value<'_>) -> Result<()> {
-        parameter.block.into_iter().for_each(|block| self.open_block(block));
-        let (first, part) = match pick {
-            Pick::From(first) => (first, Some(value)),
-            Pick::Field(path) => (0, field(value, path)),
-        };
-        let part = part
-            .ok_or_else(|| error!(Mismatch, "the value, {}, has no such part", describe(value)))?;
-        let is_field = matches!(pick, Pick::Field(_));
-        let placement =
-            Placement { first, declared_len: self.signature.declared_len(parameter), is_field };
         let words = match parameter.block {
-            Some(_) => &mut self.values.block_words,
+            Some(block) => {
+                self.open_block(block);
+                &mut self.values.block_words
+            }
             None => &mut self.values.words,
         };
-        let end = first + encode(parameter, placement, part, words)?;
-        let bit = |element: usize| parameter.first_bit + element.min(parameter.len);
-        self.mark_set(bit(first)..bit(end));
+        let elements = encode(self.signature, parameter, pick, value, words)
+            .map_err(|error| error.about(format_args!("parameter {}", parameter.name)))?;
+        self.mark_set(parameter.first_bit + elements.start..parameter.first_bit + elements.end);
         Ok(())
     }
 

@@ -69,7 +69,7 @@ impl Arguments<'_> {
     }
 
     pub(super) fn check_argument_count(&self) -> Result<()> {
-        match self.shader_params().filter(|_| self.progress.argument_count > 0) {
+        match (self.progress.argument_count > 0).then(|| self.shader_params()).flatten() {
             Some(slot) if matches!(self.values.bindings[slot], Binding::None) => check_word_count(
                 self.progress.argument_count,
                 &self.signature.interface.blocks[slot],

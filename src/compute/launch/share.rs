@@ -54,6 +54,7 @@ impl Signature {
 
 impl Arguments<'_> {
     /// Fills each shared binding's slots from the ones that the user has bound.
+    #[cold]
     pub(super) fn share_bindings(&mut self) -> Result<()> {
         let signature = self.signature;
         for slot in self.values.inherited.drain(..) {

@@ -167,7 +167,8 @@ fn a_slice_is_checked_for_its_place_and_length() {
 #[test]
 fn a_size_becomes_whole_groups_and_is_split_past_the_limit() {
     let blocks = with_blocks("");
-    let grid = |x| grid::direct(&blocks, [x, 1, 1], Unit::Invocations, None);
+    let size = |x| grid::Size { axes: [x, 1, 1], unit: Unit::Invocations, flush_every: None };
+    let grid = |x| grid::direct(&blocks, size(x));
     assert!(matches!(grid(0), Ok(Grid::Empty)));
     assert!(matches!(grid(65), Ok(Grid::Whole([2, 1, 1]))));
     let split = Pieces { groups: [65_536, 1, 1], piece: [65_535, 1, 1], flushes_each: false };

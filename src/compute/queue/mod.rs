@@ -57,6 +57,7 @@ impl Queue {
     }
 
     /// Takes a command of the user's.
+    #[inline]
     pub(super) fn submit(&mut self, command: Command<'_>) -> Result<()> {
         if let Some(steps) = &mut self.recording {
             return Step::of(command).map(|step| steps.push(step));
@@ -70,6 +71,7 @@ impl Queue {
     }
 
     /// Runs a command now.
+    #[inline]
     fn execute(&mut self, command: Command<'_>) -> Result<()> {
         match self.spans {
             None => self.executor.execute(&mut self.backend, command),
