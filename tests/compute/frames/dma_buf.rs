@@ -1,12 +1,11 @@
 //! Planes that are imported, and sampled in place.
 
 use super::*;
-use crate::support::child;
 use crate::support::memfd::open_descriptors;
 use gles_compute::image::{Format, Rg8, Rgba8, Rgba16f};
 use gles_compute::types::F16;
 use std::io::{Seek, SeekFrom};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 
 fn rows(bytes: &[u8], [row_len, height]: [usize; 2], offset: usize, stride: usize) -> Vec<u8> {
     (0..height).flat_map(|y| &bytes[offset + y * stride..][..row_len]).copied().collect()
@@ -73,6 +72,46 @@ fn each_launch_sees_what_the_buffer_holds_then() {
         gpu.write(&total, &[0]).unwrap();
         launch.run([32, 32]).unwrap();
         assert_eq!(gpu.read(&total).unwrap(), [sum(&pixels)]);
+    }
+}
+
+#[test]
+fn an_import_touches_no_pixel_that_is_not_sampled() {
+    let Some(gpu) = importing_gpu() else { return };
+    let memory = memfd(&[7]);
+    memory.set_len(2048 * 2048).unwrap();
+    let frame = gpu.import_dma_buf::<R8>(&DmaBuf::new(memory.as_fd(), [2048, 2048])).unwrap();
+    let total = gpu.zeroed::<u32>(1).unwrap();
+    let mut launch = gpu.launch(&gpu.kernel(SUM).unwrap());
+    launch.bind("frame", &frame).bind("Total", &total).run([8, 8]).unwrap();
+    assert_eq!(gpu.read(&total).unwrap(), [7]);
+    // A memfd gets a page when its mapping is first read there. It may get 2 MiB at a time.
+    let touched = || 512 * memory.metadata().unwrap().blocks();
+    assert!(touched() <= 2 << 20, "{}", touched());
+    gpu.read_image(&frame).unwrap();
+    assert_eq!(touched(), 4 << 20);
+}
+
+#[test]
+fn a_sequence_takes_each_buffer_of_a_pool() {
+    let Some(gpu) = importing_gpu() else { return };
+    let pool = [(); 3].map(|()| memfd(&[0; 64]));
+    let import = |memory| gpu.import_dma_buf::<R8>(&DmaBuf::new(memory, [8, 8])).unwrap();
+    let frames = pool.each_ref().map(|memory| import(memory.as_fd()));
+    let (total, copy) = (gpu.zeroed::<u32>(1).unwrap(), gpu.zeroed_image([8, 8]).unwrap());
+    let mut launch = gpu.launch(&gpu.kernel(SUM).unwrap());
+    let work = || {
+        gpu.fill(&total, 0)?;
+        launch.bind("frame", &frames[0]).bind("Total", &total).run([8, 8])?;
+        gpu.copy_image(&frames[0], &copy)
+    };
+    let mut sequence = gpu.record(work).unwrap();
+    for frame in 1..8 {
+        let pixels = noise(64, frame as u64);
+        pool[frame % 3].write_all_at(&pixels, 0).unwrap();
+        sequence.swap(&frames[(frame - 1) % 3], &frames[frame % 3]).unwrap().run().unwrap();
+        assert_eq!(gpu.read(&total).unwrap(), [sum(&pixels)]);
+        assert_eq!(gpu.read_image(&copy).unwrap(), pixels);
     }
 }
 

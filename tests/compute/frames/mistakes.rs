@@ -4,6 +4,7 @@ use super::*;
 use crate::support::each_seed;
 use ErrorKind::*;
 use gles_compute::image::{R32f, Rg8, Rgba8, YuvHint};
+use gles_compute::{Image, Result};
 use std::fs::File;
 use std::os::fd::BorrowedFd;
 
@@ -71,14 +72,27 @@ fn a_format_or_modifier_that_the_driver_lacks_is_named() {
 
 #[test]
 fn every_write_is_an_error() {
+    type Write<'a> = &'a dyn Fn(&Image<Rgba8>) -> Result<()>;
     let Some(gpu) = importing_gpu() else { return };
     let memory = memfd(&[1, 2, 3, 4]);
     let image = gpu.import_dma_buf::<Rgba8>(&DmaBuf::new(memory.as_fd(), [1, 1])).unwrap();
     let store = "layout(local_size_x = 1) in;
         layout(rgba8) writeonly uniform image2D target;
         void main() { imageStore(target, ivec2(0), vec4(1)); }";
-    let stored = gpu.launch(&gpu.kernel(store).unwrap()).bind("target", &image).run(1);
-    assert_error(stored, Mismatch, &["only be sampled", "dma-buf"]);
+    let (store, bytes) = (gpu.kernel(store).unwrap(), gpu.zeroed(4).unwrap());
+    let [own, other] = [(); 2].map(|()| gpu.zeroed_image([1, 1]).unwrap());
+    let writes: [(Write<'_>, _, _); 4] = [
+        (&|to| gpu.launch(&store).bind("target", to).run(1), Mismatch, "only be sampled"),
+        (&|to| gpu.clear_image(to, &[0; 4]), Unsupported, "cannot be written"),
+        (&|to| gpu.copy_image(&other, to), Unsupported, "cannot be written"),
+        (&|to| gpu.copy_buffer_to_image(&bytes, to), Unsupported, "cannot be written"),
+    ];
+    for (write, kind, why) in writes {
+        assert_error(write(&image), kind, &[why, "dma-buf"]);
+        let mut sequence = gpu.record(|| write(&own)).unwrap();
+        assert_error(sequence.swap(&own, &image), kind, &[why, "dma-buf"]);
+        sequence.run().unwrap();
+    }
     assert_error(gpu.write_image(&image, &[0; 4]), Unsupported, &["cannot be written", "dma-buf"]);
     assert_eq!(gpu.read_image(&image).unwrap(), [1, 2, 3, 4]);
 }

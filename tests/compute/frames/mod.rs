@@ -2,10 +2,12 @@
 
 mod dma_buf;
 mod mistakes;
+mod overlap;
+mod steady;
 
 use crate::gpu;
-use crate::support::assert_error;
 use crate::support::memfd::memfd;
+use crate::support::{assert_error, child};
 use gles_compute::image::{DmaBuf, R8};
 use gles_compute::{ErrorKind, Gpu};
 use std::os::fd::AsFd;

@@ -98,6 +98,9 @@ fn an_image_has_the_buffers_pixels_and_is_written_only_if_its_usage_allows() {
         drop(frame);
         assert_error(paint(&gpu, &image), Mismatch, &["GPU_FRAMEBUFFER"]);
         assert_error(gpu.write_image(&image, &[0; 4]), Unsupported, &["GPU_FRAMEBUFFER"]);
+        let own = gpu.zeroed_image([1, 1]).unwrap();
+        let mut painting = gpu.record(|| paint(&gpu, &own)).unwrap();
+        assert_error(painting.swap(&own, &image), Mismatch, &["GPU_FRAMEBUFFER"]);
         assert_eq!(gpu.read_image(&image).unwrap(), [1, 2, 3, 4]);
 
         let gpu = gpu_like(&phone_without("GL_EXT_EGL_image_storage"));

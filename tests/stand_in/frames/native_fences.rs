@@ -3,7 +3,7 @@
 use super::*;
 use crate::support::memfd::open_descriptors;
 use gles_compute::android::{HardwareBuffer, Usage};
-use gles_compute::image::R8;
+use gles_compute::image::{R8, Rgba8};
 use gles_compute::sys::egl::EGL_BAD_ALLOC;
 use std::fs::File;
 use std::io::{Read, Write};
@@ -66,6 +66,47 @@ fn a_frame_is_awaited_on_the_gpu_bound_afresh_and_handed_back_with_a_fence() {
         assert_eq!(first_byte(release.unwrap()), 1);
         drop(camera);
         assert_eq!(open_descriptors(), before);
+    });
+}
+
+#[test]
+fn a_stream_of_frames_copies_no_pixels_never_stalls_and_leaks_nothing() {
+    on_android(|| {
+        let (gpu, mut counts) = (gpu_like(PHONE), Vec::new());
+        let mut launch = gpu.launch(&gpu.kernel(SAMPLE).unwrap());
+        let seen = gpu.zeroed::<f32>(1).unwrap();
+        driver().calls.clear();
+        driver().stalls.clear();
+        for frame in 0..200 {
+            let raw = produce([1, 1], RGBA, SAMPLED, &[255 * (frame % 2), 0, 0, 0]);
+            // SAFETY: the producer has its reference.
+            let buffer = unsafe { HardwareBuffer::from_raw(raw) }.unwrap();
+            driver().release_hardware_buffer(raw);
+            gpu.wait_on_native_fence(unsignalled_fence()).unwrap();
+            launch.bind("frame", gpu.import_hardware_image::<Rgba8>(&buffer).unwrap());
+            launch.bind("Out", &seen).run(1).unwrap();
+            let pending = gpu.start_read(&seen).unwrap();
+            drop((buffer, gpu.native_fence().unwrap()));
+            assert_eq!(pending.wait().unwrap(), [f32::from(frame % 2)]);
+            let live = driver().live();
+            counts.push((live, open_descriptors()));
+        }
+        assert!(counts[2..].iter().all(|count| *count == counts[2]), "{counts:?}");
+        assert_eq!(count("glTexSubImage*") + count("glTexImage*") + count("glCopyImage*"), 0);
+        assert_eq!(driver().stalls, [""; 0]);
+    });
+}
+
+#[test]
+fn a_native_fence_cannot_be_recorded() {
+    on_stand_in(|| {
+        let gpu = gpu_like(PHONE);
+        let before = open_descriptors();
+        for fence in [Some(unsignalled_fence()), None] {
+            assert_error(gpu.record(|| gpu.wait_on_native_fence(fence)), Recording, &["fence"]);
+        }
+        assert_error(gpu.record(|| gpu.native_fence().map(drop)), Recording, &["native fence"]);
+        assert_eq!((open_descriptors(), count("eglCreateSyncKHR")), (before, 0));
     });
 }
 
