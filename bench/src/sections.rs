@@ -52,9 +52,11 @@ fn instructions(runner: &Runner) -> Result<()> {
     table::against_raw("Dependent dispatch: all instructions", 0, chains().map(total));
     table::plain("  those in the program itself", 0, chains().map(own));
     table::line("  GL calls, allocations", chains().map(calls));
-    for (name, work) in
-        [("afresh", "Built afresh by name"), ("block", "Reused, parameter in a block")]
-    {
+    for (name, work) in [
+        ("replayed", "Replayed from a sequence"),
+        ("afresh", "Built afresh by name"),
+        ("block", "Reused, parameter in a block"),
+    ] {
         let (counts, raw) = (ours[name], total(raw["chain"]));
         let cell = format!("{:.0} ({:.3}x)", total(counts), total(counts) / raw);
         table::ours(&format!("{work}: all instructions"), cell);

@@ -20,7 +20,6 @@ impl Saxpy {
         Self::new(gpu, gpu.kernel(text).unwrap())
     }
 
-    #[inline(always)]
     fn run_afresh(&self, gpu: &Gpu, a: f32) {
         let Self { kernel, x, y } = self;
         gpu.launch(kernel).bind("X", x).bind("Y", y).set("a", a).run(GROUP).unwrap();
@@ -41,6 +40,16 @@ pub fn count_other_launches(gpu: &Gpu) {
     launch.bind("X", &saxpy.x).bind("Y", &saxpy.y);
     let reused = |steps| factors(steps).for_each(|a| launch.set("a", a).run(GROUP).unwrap());
     saxpy.check(gpu, count_chain("block", reused));
+
+    const RECORDED: u32 = 100;
+    let saxpy = Saxpy::new(gpu, gpu.kernel(SAXPY).unwrap());
+    let record = || {
+        factors(RECORDED).for_each(|a| saxpy.run_afresh(gpu, a));
+        Ok(())
+    };
+    let mut sequence = gpu.record(record).unwrap();
+    let replayed = |steps| (0..steps / RECORDED).for_each(|_| sequence.run().unwrap());
+    saxpy.check(gpu, count_chain("replayed", replayed));
 }
 
 pub fn count_calls() {
