@@ -19,7 +19,7 @@ pub struct Profile {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ProfileRow {
-    /// The kernel's [name](crate::Source::name), or `(copy)`, `(fill)` or `(upload)`.
+    /// The kernel's [name](crate::Source::name), or `(copy)`, `(fill)`, `(upload)` or `(image read)`.
     pub name: String,
     /// How many there were.
     pub launches: usize,

@@ -95,7 +95,7 @@ impl Builtins {
                 false => include_str!("readback.comp"),
             };
             Source::new(header(texture.dimension, provider) + text)
-                .name("for reading images")
+                .name("(image read)")
                 .define("IS_EXTERNAL", i32::from(texture.dimension == Dimension::External))
                 .define("DECLARATION", declaration)
                 .define("CHANNEL_BITS", bits)

@@ -95,7 +95,7 @@ impl IndirectGuard {
                     Unit::Groups => GROUPS_GUARD,
                     Unit::Invocations => INVOCATIONS_GUARD,
                 };
-                let source = Source::new(text).name("for indirect launches");
+                let source = Source::new(text).name("(indirect guard)");
                 missing.insert(kernel.compiler.build(backend, source, Author::Crate)?).clone()
             }
         };
