@@ -1,6 +1,7 @@
 //! Times the ready-made kernels on this device, with no peers, and checks every result.
 #![forbid(unsafe_code)]
 
+mod neural;
 mod primitives;
 mod table;
 
@@ -34,6 +35,10 @@ enum Section {
     Bandwidth,
     /// Each primitive on a million numbers
     Primitives,
+    /// A product of two matrices of 1,024 x 1,024
+    Matmul,
+    /// ResNet-18 on one picture
+    Resnet,
 }
 
 fn bench(options: &Options) -> Result<()> {
@@ -49,6 +54,8 @@ fn bench(options: &Options) -> Result<()> {
         match section {
             Section::Bandwidth => primitives::against_a_copy(&bench)?,
             Section::Primitives => primitives::on_a_million(&bench)?,
+            Section::Matmul => neural::matmul(&bench)?,
+            Section::Resnet => neural::resnet(&bench)?,
         }
     }
     Ok(writeln!(io::stdout(), "\nbench_kernels: all results are right")?)
