@@ -68,6 +68,12 @@ impl Resource {
         self.ty.to_string()
     }
 
+    /// The word and the type of each scalar, in the order of declaration and with matrices by
+    /// columns. Padding is skipped, and an array that has no length goes on to the last word.
+    pub fn scalars(&self) -> impl Iterator<Item = (u32, Scalar)> {
+        (0..=u32::MAX).map_while(|index| self.ty.nth_scalar(index))
+    }
+
     /// The type of the scalar that is `word` 32-bit words from its start.
     pub fn scalar_at(&self, word: u32) -> Scalar {
         self.ty.scalar_at(word)

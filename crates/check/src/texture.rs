@@ -40,6 +40,26 @@ impl Texture {
         empty.level(texels)
     }
 
+    /// A texture with one level, from each channel of each texel as the kernel will read it. The
+    /// format rounds and clamps them, and any that are missing are zero.
+    pub fn from_channels(
+        format: &str,
+        size: [u32; 3],
+        channels: impl IntoIterator<Item = f64>,
+    ) -> Self {
+        let (mut channels, mut bytes) = (channels.into_iter(), Vec::new());
+        // The launch reports an unknown format, and a size that no texture can have.
+        if let Some(format) = Format::named(format) {
+            for _ in 0..size.into_iter().try_fold(1, u32::checked_mul).unwrap_or(0) {
+                let mut texel = [0.0; 4];
+                texel[..format.channels as usize].fill_with(|| channels.next().unwrap_or(0.0));
+                let words = format.encode(format.border(texel));
+                bytes.extend(&bytes_of(&words)[..format.texel_bytes()]);
+            }
+        }
+        Self::new::<u8>(format, size, &bytes)
+    }
+
     /// Adds the next smaller level, or the next sample of a multisample texture.
     pub fn level<T: Element>(mut self, texels: &[T]) -> Self {
         self.bytes.extend(bytes_of(texels));

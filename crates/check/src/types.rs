@@ -174,6 +174,29 @@ impl Type {
         }
     }
 
+    /// The offset and type of the scalar that comes `index`th in a flattened value.
+    pub fn nth_scalar(&self, mut index: u32) -> Option<(u32, Scalar)> {
+        let (start, (offset, scalar)) = match &self.shape {
+            Shape::Scalar(_) | Shape::Texture(_) => {
+                return (index == 0).then(|| (0, self.scalar()));
+            }
+            Shape::Sequence { element, length, stride, .. } => {
+                let position = index.checked_div(element.scalars)?;
+                length.is_none_or(|length| position < length).then_some(())?;
+                (position.checked_mul(*stride)?, element.nth_scalar(index % element.scalars)?)
+            }
+            Shape::Struct { members, .. } => {
+                let (last, others) = members.split_last()?;
+                let holds_it = |member: &&Member| {
+                    index.checked_sub(member.ty.scalars).map(|rest| index = rest).is_none()
+                };
+                let member = others.iter().find(holds_it).unwrap_or(last);
+                (member.offset, member.ty.nth_scalar(index)?)
+            }
+        };
+        Some((start.checked_add(offset)?, scalar))
+    }
+
     /// The index, start and type of the member or element that holds the word at `offset`.
     fn part_at(&self, offset: u32) -> Option<(usize, u32, &Type)> {
         match &self.shape {
