@@ -1,7 +1,7 @@
 //! Prints the safe wrappers whose hints say all there is to check.
 
 use super::emit_sys::{provided_by, variable, wrapper_name};
-use super::model::{Api, Command, Entries, Hint, Param, Wrapper};
+use super::model::{Api, Check, Command, Entries, Hint, Param, Wrapper};
 
 /// The pieces of one wrapper, collected parameter by parameter.
 #[derive(Default)]
@@ -163,10 +163,17 @@ fn wrapper(api: Api, command: &Command, changes_state: bool) -> String {
             "    let Some({pattern}) = {value} else {{ convert::refuse(\"{name}\"); {leave} }};\n"
         );
     }
+    let mut checked_note = "";
+    for Check { function, params } in &command.checks {
+        let arguments =
+            String::from_iter(params.iter().map(|param| format!(", {}", variable(param))));
+        checks += &format!("    if !checks::{function}(\"{name}\"{arguments}) {{ {leave}; }}\n");
+        checked_note = " Its [arguments are checked](self#checked-arguments).";
+    }
     format!(
         "/// Calls [`{name}`]. {}
 ///
-/// {rule} When missing or skipped, it {outcome}.
+/// {rule}{checked_note} When missing or skipped, it {outcome}.
 #[inline]
 #[allow(clippy::too_many_arguments)]
 pub fn {}{}({}){returns} {{

@@ -53,6 +53,15 @@ pub struct Command {
     /// A constant or a number. Without one, a missing command returns zero or null.
     pub default: Option<String>,
     pub wrapper: Option<Wrapper>,
+    /// What must hold of the arguments before the wrapper passes them on.
+    pub checks: Vec<Check>,
+}
+
+/// A call of a function in `src/gl/checks.rs` with some of a command's parameters.
+#[derive(Debug, PartialEq)]
+pub struct Check {
+    pub function: String,
+    pub params: Vec<String>,
 }
 
 impl Command {

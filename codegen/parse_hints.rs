@@ -1,6 +1,6 @@
 //! Reads a command's `safe` field, and refuses hints that would give an unsound wrapper.
 
-use super::model::{Command, Hint, Wrapper};
+use super::model::{Check, Command, Hint, Wrapper};
 use super::parse::identifier;
 
 const LENGTH_TYPES: [&str; 3] = ["GLsizei", "GLsizeiptr", "EGLint"];
@@ -20,6 +20,10 @@ pub fn apply(command: &mut Command, field: &str) -> Result<(), String> {
     for word in words {
         let (name, text) =
             word.split_once('=').ok_or_else(|| format!("expected `name=hint`, found `{word}`"))?;
+        if name == "check" {
+            command.checks.push(check(command, text)?);
+            continue;
+        }
         let param = command.params.iter_mut().find(|param| param.name == name);
         let param = param.ok_or_else(|| format!("no parameter is named `{name}`"))?;
         if param.hint.replace(hint(text)?).is_some() {
@@ -27,6 +31,17 @@ pub fn apply(command: &mut Command, field: &str) -> Result<(), String> {
         }
     }
     if wrapper == Wrapper::Manual { Ok(()) } else { validate(command) }
+}
+
+fn check(command: &Command, text: &str) -> Result<Check, String> {
+    let call = text.strip_suffix(')').and_then(|text| text.split_once('('));
+    let (function, list) =
+        call.ok_or_else(|| format!("expected `check=function(parameters)`, found `{text}`"))?;
+    let params = list.split_terminator(',').map(|name| {
+        let param = command.params.iter().find(|param| param.name == name && is_plain(&param.ty));
+        param.map(|_| name.to_owned()).ok_or_else(|| format!("no number is named `{name}`"))
+    });
+    Ok(Check { function: identifier(function)?, params: params.collect::<Result<_, _>>()? })
 }
 
 fn hint(text: &str) -> Result<Hint, String> {

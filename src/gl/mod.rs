@@ -19,10 +19,24 @@
 //!
 //! Drawing and vertex arrays are only in `sys`: a draw call follows client pointers that nothing
 //! can check. So are callbacks, compressed textures and most extensions.
+//!
+//! # Checked arguments
+//!
+//! Drivers check a range by adding its offset and size, and some let the sum wrap round and then
+//! reach outside the object. So a wrapper is also skipped, with
+//! [`BadArgument`](crate::loader::SkipReason::BadArgument), when:
+//!
+//! - the end of a range of bytes or of texels does not fit the type of its arguments;
+//! - a pixel transfer reaches past its slice, or moves 2 GiB or more in one call;
+//! - colours are read while the read buffer is `GL_NONE`;
+//! - on Mesa, a uniform is read at a location that no active uniform has, in a program with a
+//!   uniform block. Setting one there does nothing, as at location -1.
 
 mod buffers;
+mod checks;
 mod errors;
 mod outputs;
+mod pixel_layout;
 mod pixels;
 mod plain;
 mod programs;

@@ -1,19 +1,15 @@
 //! Pixel transfers, whose length depends on the format and on the pixel-store state.
 //!
 //! Each is skipped when its slice is too short, when its format or type is not core, and when a
-//! pixel buffer is bound, which would turn the slice's address into an offset.
+//! pixel buffer is bound, which would turn the slice's address into an offset. Rows that lie
+//! 2 GiB or more into their slice would overflow a driver's arithmetic, so they go through a copy.
 
-use super::{Plain, get_integerv, may_change_state};
+use super::pixel_layout::{MAX_PIXEL_SIZE, PixelLayout, Transfer, pixel_size};
+use super::{Plain, checks, may_change_state};
+use crate::loader::watch_skips;
 use crate::sys::gl::*;
 use crate::wrap::convert;
 use std::ffi::c_void;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Transfer {
-    Read,
-    Write2d,
-    Write3d,
-}
 
 /// Calls [`glPixelStorei`]. When missing or skipped, it does nothing. The names of extensions are
 /// skipped, since they change which bytes a transfer reaches.
@@ -32,85 +28,71 @@ pub fn pixel_storei(pname: GLenum, param: GLint) {
             | GL_UNPACK_SKIP_IMAGES
     );
     if may_change_state("glPixelStorei") && convert::permits("glPixelStorei", is_core) {
-        // SAFETY: this takes no pointer, and `reach` allows for the state that it sets.
+        // SAFETY: this takes no pointer, and `PixelLayout` allows for the state that it sets.
         unsafe { glPixelStorei(pname, param) }
     }
 }
 
-fn pixel_size(format: GLenum, ty: GLenum) -> Option<u64> {
-    let channels = match format {
-        GL_RED | GL_RED_INTEGER | GL_ALPHA | GL_LUMINANCE => 1,
-        GL_DEPTH_COMPONENT | GL_STENCIL_INDEX => 1,
-        GL_RG | GL_RG_INTEGER | GL_LUMINANCE_ALPHA | GL_DEPTH_STENCIL => 2,
-        GL_RGB | GL_RGB_INTEGER => 3,
-        GL_RGBA | GL_RGBA_INTEGER | GL_BGRA_EXT => 4,
-        _ => return None,
-    };
-    Some(match ty {
-        GL_UNSIGNED_BYTE | GL_BYTE => channels,
-        GL_UNSIGNED_SHORT | GL_SHORT | GL_HALF_FLOAT => 2 * channels,
-        GL_UNSIGNED_INT | GL_INT | GL_FLOAT => 4 * channels,
-        GL_UNSIGNED_SHORT_5_6_5 | GL_UNSIGNED_SHORT_4_4_4_4 | GL_UNSIGNED_SHORT_5_5_5_1 => 2,
-        GL_UNSIGNED_INT_2_10_10_10_REV | GL_UNSIGNED_INT_10F_11F_11F_REV => 4,
-        GL_UNSIGNED_INT_5_9_9_9_REV | GL_UNSIGNED_INT_24_8 => 4,
-        GL_FLOAT_32_UNSIGNED_INT_24_8_REV => 8,
-        _ => return None,
-    })
-}
-
-/// How far past its pointer a transfer reaches (OpenGL ES 3.1, sections 8.4.2 and 16.1.2).
-fn reach(transfer: Transfer, size: [GLsizei; 3], format: GLenum, ty: GLenum) -> Option<u128> {
-    let state = |pname| get_integerv::<1>(pname)[0].max(0) as u128;
-    let [buffer, alignment, row_length, skip_pixels, skip_rows] = match transfer {
-        Transfer::Read => [
-            GL_PIXEL_PACK_BUFFER_BINDING,
-            GL_PACK_ALIGNMENT,
-            GL_PACK_ROW_LENGTH,
-            GL_PACK_SKIP_PIXELS,
-            GL_PACK_SKIP_ROWS,
-        ],
-        Transfer::Write2d | Transfer::Write3d => [
-            GL_PIXEL_UNPACK_BUFFER_BINDING,
-            GL_UNPACK_ALIGNMENT,
-            GL_UNPACK_ROW_LENGTH,
-            GL_UNPACK_SKIP_PIXELS,
-            GL_UNPACK_SKIP_ROWS,
-        ],
-    }
-    .map(state);
-    let [image_height, skip_images] = match transfer {
-        Transfer::Write3d => [GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES].map(state),
-        Transfer::Read | Transfer::Write2d => [0, 0],
-    };
-    // An alignment of 0 means that the queries did not reach a driver.
-    if buffer != 0 || alignment == 0 {
-        return None;
-    }
-    let pixel = u128::from(pixel_size(format, ty)?);
-    let [Ok(width @ 1..), Ok(height @ 1..), Ok(depth @ 1..)] = size.map(u128::try_from) else {
-        return Some(0);
-    };
-    let row = (if row_length > 0 { row_length } else { width } * pixel).next_multiple_of(alignment);
-    let image = if image_height > 0 { image_height } else { height } * row;
-    let last_row = (skip_images + depth - 1) * image + (skip_rows + height - 1) * row;
-    Some(last_row + (skip_pixels + width) * pixel)
-}
-
-/// Whether the call may go ahead with `len` bytes, or with no data at all.
-fn permits(
+/// One transfer's arguments, apart from its pixels.
+struct Request {
     command: &'static str,
     transfer: Transfer,
+    origin: [GLint; 3],
     size: [GLsizei; 3],
-    (format, ty): (GLenum, GLenum),
-    len: Option<usize>,
-) -> bool {
-    let fits = |len| reach(transfer, size, format, ty).filter(|reach| *reach <= len as u128);
-    may_change_state(command)
-        && len.is_none_or(|len| convert::permits(command, fits(len).is_some()))
+    pixel_size: Option<u64>,
 }
 
-fn address(pixels: Option<&[u8]>) -> *const c_void {
-    pixels.map_or(std::ptr::null(), |pixels| pixels.as_ptr().cast())
+impl Request {
+    /// The layout in a slice of `len` bytes, if the slice covers it and the region is sound.
+    fn layout_within(&self, len: usize) -> Option<PixelLayout> {
+        let layout = PixelLayout::query(self.transfer, self.size, self.pixel_size?)?;
+        let is_sound = (0..3).all(|axis| checks::span_fits(self.origin[axis], self.size[axis]));
+        (is_sound && !self.transfer.uses_buffer() && layout.reach() <= len as u128)
+            .then_some(layout)
+    }
+
+    /// Lends `call` a pointer that covers the upload under the state at that moment, or skips it.
+    fn upload(&self, pixels: Option<&[u8]>, call: impl FnOnce(*const c_void)) {
+        let send = || {
+            let Some(pixels) = pixels else {
+                return self.may_pass_null().then(|| call(std::ptr::null()));
+            };
+            let layout = self.layout_within(pixels.len())?;
+            if layout.suits_driver() {
+                call(pixels.as_ptr().cast());
+            } else {
+                let packed = layout.pack(pixels)?;
+                layout.with_packed_state(|| call(packed.as_ptr().cast()));
+            }
+            Some(())
+        };
+        if may_change_state(self.command) {
+            convert::or_refuse(self.command, send());
+        }
+    }
+
+    /// With a pixel buffer bound, null is offset 0 in it. The driver compares the layout with the
+    /// buffer's size, which is right as long as its arithmetic does not overflow.
+    fn may_pass_null(&self) -> bool {
+        let pixel_size = self.pixel_size.unwrap_or(MAX_PIXEL_SIZE);
+        !self.transfer.uses_buffer()
+            || PixelLayout::query(self.transfer, self.size, pixel_size)
+                .is_some_and(|layout| layout.suits_driver())
+    }
+
+    /// Lends `call` a pointer that covers the read under the state at that moment, or gives `None`.
+    fn read(&self, pixels: &mut [u8], call: impl FnOnce(*mut c_void)) -> Option<()> {
+        let layout = self.layout_within(pixels.len())?;
+        if layout.suits_driver() {
+            call(pixels.as_mut_ptr().cast());
+        } else {
+            // Pixels outside the framebuffer are not written, so the copy starts as the slice is.
+            let mut packed = layout.pack(pixels)?;
+            layout.with_packed_state(|| call(packed.as_mut_ptr().cast()));
+            layout.unpack(&packed, pixels);
+        }
+        Some(())
+    }
 }
 
 /// The bytes of `data`, for the transfers whose pixels are optional.
@@ -133,11 +115,18 @@ pub fn tex_image_2d(
     ty: GLenum,
     pixels: Option<&[u8]>,
 ) {
-    let (len, internal, pixels) = (pixels.map(<[u8]>::len), internal_format as _, address(pixels));
-    if permits("glTexImage2D", Transfer::Write2d, [width, height, 1], (format, ty), len) {
-        // SAFETY: the pixels are null, or cover the transfer.
-        unsafe { glTexImage2D(target, level, internal, width, height, border, format, ty, pixels) }
-    }
+    let request = Request {
+        command: "glTexImage2D",
+        transfer: Transfer::Write2d,
+        origin: [0; 3],
+        size: [width, height, 1],
+        pixel_size: pixel_size(format, ty),
+    };
+    let [width, height] = [width, height].map(checks::texture_side);
+    // SAFETY: the pixels are null, or cover the transfer.
+    request.upload(pixels, |pixels| unsafe {
+        glTexImage2D(target, level, internal_format as _, width, height, border, format, ty, pixels)
+    });
 }
 
 /// Calls [`glTexImage3D`]; [`bytes_of`] passes other numbers than bytes. When missing, or skipped
@@ -155,13 +144,19 @@ pub fn tex_image_3d(
     ty: GLenum,
     pixels: Option<&[u8]>,
 ) {
-    let (len, internal, data) = (pixels.map(<[u8]>::len), internal_format as _, address(pixels));
-    if permits("glTexImage3D", Transfer::Write3d, [width, height, depth], (format, ty), len) {
-        // SAFETY: the pixels are null, or cover the transfer.
-        unsafe {
-            glTexImage3D(target, level, internal, width, height, depth, border, format, ty, data)
-        }
-    }
+    let request = Request {
+        command: "glTexImage3D",
+        transfer: Transfer::Write3d,
+        origin: [0; 3],
+        size: [width, height, depth],
+        pixel_size: pixel_size(format, ty),
+    };
+    let internal = internal_format as _;
+    let [width, height, depth] = [width, height, depth].map(checks::texture_side);
+    // SAFETY: the pixels are null, or cover the transfer.
+    request.upload(pixels, |pixels| unsafe {
+        glTexImage3D(target, level, internal, width, height, depth, border, format, ty, pixels)
+    });
 }
 
 /// Calls [`glTexSubImage2D`]. When missing, or skipped because the pixels do not cover the
@@ -178,11 +173,17 @@ pub fn tex_sub_image_2d<T: Plain>(
     ty: GLenum,
     pixels: &[T],
 ) {
-    let (len, pixels) = (Some(size_of_val(pixels)), pixels.as_ptr().cast());
-    if permits("glTexSubImage2D", Transfer::Write2d, [width, height, 1], (format, ty), len) {
-        // SAFETY: the pixels cover the transfer.
-        unsafe { glTexSubImage2D(target, level, x, y, width, height, format, ty, pixels) }
-    }
+    let request = Request {
+        command: "glTexSubImage2D",
+        transfer: Transfer::Write2d,
+        origin: [x, y, 0],
+        size: [width, height, 1],
+        pixel_size: pixel_size(format, ty),
+    };
+    // SAFETY: the pixels cover the transfer.
+    request.upload(Some(bytes_of(pixels)), |pixels| unsafe {
+        glTexSubImage2D(target, level, x, y, width, height, format, ty, pixels)
+    });
 }
 
 /// Calls [`glTexSubImage3D`]. When missing, or skipped because the pixels do not cover the
@@ -201,11 +202,17 @@ pub fn tex_sub_image_3d<T: Plain>(
     ty: GLenum,
     pixels: &[T],
 ) {
-    let (len, pixels) = (Some(size_of_val(pixels)), pixels.as_ptr().cast());
-    if permits("glTexSubImage3D", Transfer::Write3d, [width, height, depth], (format, ty), len) {
-        // SAFETY: the pixels cover the transfer.
-        unsafe { glTexSubImage3D(target, level, x, y, z, width, height, depth, format, ty, pixels) }
-    }
+    let request = Request {
+        command: "glTexSubImage3D",
+        transfer: Transfer::Write3d,
+        origin: [x, y, z],
+        size: [width, height, depth],
+        pixel_size: pixel_size(format, ty),
+    };
+    // SAFETY: the pixels cover the transfer.
+    request.upload(Some(bytes_of(pixels)), |pixels| unsafe {
+        glTexSubImage3D(target, level, x, y, z, width, height, depth, format, ty, pixels)
+    });
 }
 
 /// Calls [`glReadPixels`]. When missing, or skipped because the pixels do not cover the transfer,
@@ -219,15 +226,27 @@ pub fn read_pixels<T: Plain>(
     ty: GLenum,
     pixels: &mut [T],
 ) {
-    let len = Some(size_of_val(pixels));
-    let read = permits("glReadPixels", Transfer::Read, [width, height, 1], (format, ty), len) && {
-        let start = pixels.as_mut_ptr().cast();
-        // SAFETY: the pixels cover the transfer, and any bytes are a `T`.
-        let call = || unsafe { glReadPixels(x, y, width, height, format, ty, start) };
-        crate::loader::watch_skips(call).1.is_none()
+    let request = Request {
+        command: "glReadPixels",
+        transfer: Transfer::Read,
+        origin: [x, y, 0],
+        size: [width, height, 1],
+        pixel_size: pixel_size(format, ty),
     };
-    if !read {
-        // SAFETY: zeros are a `T`.
-        unsafe { pixels.as_mut_ptr().write_bytes(0, pixels.len()) }
+    // SAFETY: a `Plain` type has no padding, and any bytes are a value of it.
+    let bytes =
+        unsafe { std::slice::from_raw_parts_mut(pixels.as_mut_ptr().cast(), size_of_val(pixels)) };
+    // SAFETY: the pixels cover the transfer.
+    let call = |pixels| unsafe { glReadPixels(x, y, width, height, format, ty, pixels) };
+    let is_colour = !matches!(format, GL_DEPTH_COMPONENT | GL_STENCIL_INDEX | GL_DEPTH_STENCIL);
+    let ((), skipped) = watch_skips(|| {
+        if may_change_state(request.command)
+            && (!is_colour || checks::colour_source(request.command))
+        {
+            convert::or_refuse(request.command, request.read(bytes, call));
+        }
+    });
+    if skipped.is_some() {
+        bytes.fill(0);
     }
 }

@@ -36,6 +36,12 @@ pub fn create_shader_programv(shader_type: GLenum, strings: &[&str]) -> GLuint {
     may_change_state(NAME).then(|| with_strings(NAME, strings, create)).flatten().unwrap_or(0)
 }
 
+/// Stands for [`glReleaseShaderCompiler`], which is only a hint, and does not pass it on: Mesa frees
+/// built-in functions that compiled shaders still use, and crashes when they are linked.
+pub fn release_shader_compiler() {
+    may_change_state("glReleaseShaderCompiler");
+}
+
 /// Calls [`glGetUniformIndices`]. When missing, every index is `GL_INVALID_INDEX`.
 pub fn get_uniform_indices(program: GLuint, names: &[&str]) -> Vec<GLuint> {
     let mut indices = vec![GL_INVALID_INDEX; names.len()];
@@ -71,7 +77,7 @@ pub fn get_active_uniform(program: GLuint, index: GLuint) -> (String, GLint, GLe
 }
 
 /// Calls [`glGetActiveUniformBlockiv`], and gives the first `N` values. When missing, it gives
-/// zeros. [`get_program_resourceiv`](super::get_program_resourceiv) reads a list of any length.
+/// zeros. [`get_program_resourceiv`] reads a list of any length.
 pub fn get_active_uniform_blockiv<const N: usize>(
     program: GLuint,
     block: GLuint,
@@ -85,6 +91,63 @@ pub fn get_active_uniform_blockiv<const N: usize>(
     let [count] = get_active_uniform_blockiv(program, block, GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS);
     let indices = outputs::list(count, query);
     std::array::from_fn(|index| indices.get(index).copied().unwrap_or(0))
+}
+
+/// Calls [`glGetProgramResourceiv`], fills `params` with as many of the values as it has room for,
+/// and gives their number. When missing or refused, it gives zeros. It works on any context.
+pub fn get_program_resourceiv(
+    program: GLuint,
+    program_interface: GLenum,
+    index: GLuint,
+    props: &[GLenum],
+    params: &mut [GLint],
+) -> GLsizei {
+    let query = |props: &[GLenum], len: GLsizei| {
+        let mut written = 0;
+        let prop_count = or_refuse("glGetProgramResourceiv", count(props.len(), 1))?;
+        // SAFETY: there is room for the whole answer, which has `len` values.
+        let mut values = outputs::list(len.max(1), |values| unsafe {
+            let (interface, props) = (program_interface, props.as_ptr());
+            glGetProgramResourceiv(
+                program,
+                interface,
+                index,
+                prop_count,
+                props,
+                len,
+                &mut written,
+                values,
+            )
+        });
+        values.truncate(written.max(0) as usize);
+        Some(values)
+    };
+    // Mesa writes a list whole, however little room it is told of, and then writes the next
+    // property over it. So each list is asked for alone, with room for all of it.
+    let values = props.chunk_by(|a, b| list_length_name(*a).or(list_length_name(*b)).is_none());
+    let values = values.chain(props.is_empty().then_some(props)).map(|props| {
+        let len = match props.first().copied().and_then(list_length_name) {
+            Some(name) => *query(&[name], 1)?.first()?,
+            None => count(props.len(), 1)?,
+        };
+        query(props, len).filter(|values| len == 0 || !values.is_empty())
+    });
+    let values = values.collect::<Option<Vec<_>>>().unwrap_or_default();
+    params.fill(0);
+    let filled = params.iter_mut().zip(values.into_iter().flatten());
+    filled.map(|(param, value)| *param = value).count() as GLsizei
+}
+
+/// For a property of a resource whose value is a list, the property that gives its length.
+fn list_length_name(property: GLenum) -> Option<GLenum> {
+    // Desktop OpenGL's. A context made through `egl::bind_api` may have them.
+    const COMPATIBLE_SUBROUTINES: GLenum = 0x8E4B;
+    const NUM_COMPATIBLE_SUBROUTINES: GLenum = 0x8E4A;
+    match property {
+        GL_ACTIVE_VARIABLES => Some(GL_NUM_ACTIVE_VARIABLES),
+        COMPATIBLE_SUBROUTINES => Some(NUM_COMPATIBLE_SUBROUTINES),
+        _ => None,
+    }
 }
 
 /// Calls [`glGetProgramBinary`], and gives the format and the bytes. When missing, or when the

@@ -15,8 +15,8 @@ pub enum SkipReason {
     GuardAlive,
     /// The process was forked after the driver started.
     Forked,
-    /// The arguments cannot be passed safely: a slice of the wrong length, a string with a NUL, or
-    /// a name or target whose use of memory is unknown.
+    /// The arguments cannot be passed safely: a slice of the wrong length, a string with a NUL, a
+    /// range whose end overflows, or a name, target or location whose use of memory is unknown.
     BadArgument,
 }
 
@@ -39,7 +39,9 @@ impl fmt::Display for Skipped {
             }
             SkipReason::GuardAlive => "a guard is alive on this thread",
             SkipReason::Forked => "the process was forked after the driver started",
-            SkipReason::BadArgument => "a length, string or name in its arguments is not valid",
+            SkipReason::BadArgument => {
+                "a length, range, string or name in its arguments is not valid"
+            }
         };
         write!(f, "{} was skipped: {reason}", self.command)
     }

@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(target_os = "linux")]
+mod extremes;
 #[cfg(unix)]
 mod fork;
 #[forbid(unsafe_code)]
