@@ -76,11 +76,14 @@ impl Adapter {
         };
         let display =
             display.ok_or_else(|| error!(Unavailable, "no display ({})", egl::last_error()))?;
-        egl::initialize(display).ok_or_else(|| {
-            error!(Unavailable, "eglInitialize failed with {}", egl::last_error())
-        })?;
+        initialize(display)?;
         Ok(display)
     }
+}
+
+pub(super) fn initialize(display: Display) -> Result<()> {
+    let failure = || error!(Unavailable, "eglInitialize failed with {}", egl::last_error());
+    egl::initialize(display).map(drop).ok_or_else(failure)
 }
 
 impl fmt::Display for Adapter {

@@ -15,11 +15,7 @@ struct Probe {
 fn run() -> Probe {
     let _muted = crate::loader::mute_this_thread();
     let mut first_seen = None;
-    let usable = Context::builder().search(&mut first_seen).map(|context| {
-        let info = context.info.clone();
-        super::spare::keep(context);
-        info
-    });
+    let usable = Context::builder().search(&mut first_seen).map(|context| context.info);
     crate::egl::release_thread();
     Probe { usable, first_seen }
 }
@@ -41,8 +37,8 @@ fn probe() -> Result<&'static Probe> {
 /// The answer is computed once. It prints nothing, never panics, and leaves the calling thread's
 /// context as it was. [`availability`] says why not.
 ///
-/// The context that it made waits for the first [`Device`](crate::Device) or [`Context`], which takes
-/// it if it is a few seconds old at most and has the options asked for, and otherwise destroys it.
+/// It makes a context and destroys it. A program that wants a [`Device`](crate::Device) at once can
+/// save that time by making the device, which fails for the same reasons.
 pub fn is_gles31_available() -> bool {
     probe().is_ok_and(|probe| probe.usable.is_ok())
 }

@@ -1,6 +1,6 @@
 //! What `eglMakeCurrent` sets, as a value that can be saved and put back.
 
-use crate::egl;
+use crate::egl::{self, ErrorCode};
 use crate::error::{Result, error};
 use crate::sys::egl::*;
 
@@ -56,8 +56,10 @@ impl Binding {
             return Ok(());
         }
         Err(match egl::last_error() {
-            "EGL_CONTEXT_LOST" => error!(DeviceLost, "the context was lost; make a new one"),
-            "EGL_BAD_ACCESS" => error!(
+            ErrorCode(EGL_CONTEXT_LOST) => {
+                error!(DeviceLost, "the context was lost; make a new one")
+            }
+            ErrorCode(EGL_BAD_ACCESS) => error!(
                 Context,
                 "eglMakeCurrent failed with EGL_BAD_ACCESS: a GLX context is current on this \
                  thread, or the context is current on another; compute on a worker thread"

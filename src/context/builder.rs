@@ -1,9 +1,10 @@
 //! Describes a context, and tries each route to one.
 
+use super::adapter::initialize;
 use super::binding::Binding;
 use super::create::{Share, create};
 use super::handle::{Native, Origin};
-use super::{Adapter, Context, Granted, adapters, required, spare};
+use super::{Adapter, Context, Granted, adapters, required};
 use crate::egl::{self, Display};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::gl;
@@ -86,14 +87,7 @@ impl ContextBuilder {
     /// # Errors
     /// When no route gives OpenGL ES 3.1. The message lists each attempt.
     pub fn build(&self) -> Result<Context> {
-        let _muted = mute_this_thread();
-        fork::refuse_in_child()?;
-        let usual = Self::default();
-        let is_usual =
-            self.adapter.is_none() && self.wish == usual.wish && self.overrides.is_empty();
-        let suits =
-            |spare: &Context| is_usual && (self.allow_software || !spare.info.identity.is_software);
-        self.apply_limits(spare::take().filter(suits).map_or_else(|| self.search(&mut None), Ok)?)
+        self.apply_limits(self.search(&mut None)?)
     }
 
     fn apply_limits(&self, mut context: Context) -> Result<Context> {
@@ -168,7 +162,6 @@ impl ContextBuilder {
         fork::watch();
         fork::refuse_in_child()?;
         required::library()?;
-        drop(spare::take());
         let host = Binding::current();
         // SAFETY: the handle comes from the loaded EGL library.
         let display = unsafe { Display::from_raw(host.display) };
@@ -181,6 +174,9 @@ impl ContextBuilder {
     pub(crate) fn build_shared(&self) -> Result<Context> {
         let _muted = mute_this_thread();
         let (host, display, group) = Self::host()?;
+        // Android counts a display's users. Without this call, the host app's `eglTerminate` would
+        // end the display under the new context.
+        initialize(display)?;
         let context = create(display, self, Some(Share { context: host.context, group }))?;
         self.apply_limits(self.accept(context)?)
     }

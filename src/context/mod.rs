@@ -9,7 +9,6 @@ mod gbm;
 mod guards;
 mod handle;
 mod required;
-mod spare;
 mod thread_lock;
 
 pub use adapter::{Adapter, adapters};

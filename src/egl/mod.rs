@@ -15,7 +15,7 @@ mod handles;
 
 pub use contexts::*;
 pub use displays::*;
-pub(crate) use errors::last_error;
+pub(crate) use errors::{ErrorCode, last_error};
 pub use handles::*;
 
 use crate::loader::{SkipReason, skip};

@@ -117,7 +117,7 @@ fn the_first_probe_works_under_a_guard_and_from_many_threads() {
 }
 
 #[test]
-fn the_probes_context_is_given_up_when_another_library_ends_the_display() {
+fn a_context_can_be_made_after_another_library_ends_the_probes_display() {
     child("terminated").run(|| {
         assert!(is_gles31_available());
         let display = egl::get_surfaceless_display().unwrap();

@@ -111,22 +111,9 @@ fn limits_of_zero_are_named() {
 }
 
 #[test]
-fn the_probes_context_goes_to_the_first_caller_that_it_suits() {
-    let made_after_probe = |builder: ContextBuilder, wait_seconds| {
-        pretend(ALL_REQUESTS);
+fn the_probe_keeps_no_context() {
+    on_stand_in(|| {
         assert!(gles_compute::is_gles31_available());
-        std::thread::sleep(std::time::Duration::from_secs(wait_seconds));
-        let before = count("eglCreateContext");
-        let _current = builder.build().unwrap().make_current().unwrap();
-        let [units] =
-            gles_compute::gl::get_integerv(gles_compute::sys::gl::GL_POLYGON_OFFSET_UNITS);
-        assert_eq!(units, 0, "the mark was left");
-        count("eglCreateContext") > before
-    };
-    case("usual", || {
-        assert!(!made_after_probe(Context::builder(), 0));
-        assert!(made_after_probe(Context::builder(), 0));
+        assert_eq!((count("eglCreateContext"), count("eglDestroyContext")), (1, 1));
     });
-    case("other options", || assert!(made_after_probe(asking_for_everything(), 0)));
-    case("stale", || assert!(made_after_probe(Context::builder(), 4)));
 }

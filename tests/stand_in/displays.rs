@@ -85,6 +85,7 @@ fn no_display_is_terminated_even_when_it_is_passed_over() {
         ];
         availability().unwrap();
         drop(Context::new().unwrap());
-        assert_eq!((count("eglInitialize"), count("eglTerminate")), (2, 0));
+        // The probe tries both displays, and so does the context.
+        assert_eq!((count("eglInitialize"), count("eglTerminate")), (4, 0));
     });
 }

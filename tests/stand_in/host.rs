@@ -3,8 +3,8 @@
 use crate::harness::*;
 use crate::support::{assert_error, in_fork};
 use gles_compute::sys::egl::*;
-use gles_compute::{Context, ErrorKind, egl, is_gles31_available};
-use stand_in::Quirk;
+use gles_compute::{Context, Device, ErrorKind, egl, is_gles31_available};
+use stand_in::{Quirk, driver};
 
 /// The thread's API, display, context, and both surfaces.
 fn binding() -> [usize; 5] {
@@ -69,6 +69,46 @@ fn no_context_and_another_api_are_put_back_too() {
         // The stand-in refuses to release a context without a valid display.
         drop(Context::new().unwrap().make_current().unwrap());
         assert_eq!(binding(), [EGL_OPENGL_API as usize, 0, 0, 0, 0]);
+    });
+}
+
+fn share() -> Device {
+    // SAFETY: the host app touches nothing of the device's.
+    unsafe { Device::builder().share_with_current() }.unwrap()
+}
+
+/// Android counts the users of a display, and ends it at the last one's `eglTerminate`.
+#[test]
+fn a_sharing_device_initialises_the_display_for_itself() {
+    on_stand_in(|| {
+        as_host(|| {
+            let calls = calls_during(|| drop(share()));
+            let first = |name| calls.iter().position(|call| *call == name).unwrap();
+            assert!(first("eglInitialize") < first("eglCreateContext"));
+            assert_eq!(count("eglTerminate"), 0);
+        });
+    });
+}
+
+#[test]
+fn a_context_with_a_dead_ones_handle_is_not_of_its_share_group() {
+    on_stand_in(|| {
+        let (mut handles, mut fences) = (Vec::new(), Vec::new());
+        for _ in 0..2 {
+            as_host(|| {
+                let context = egl::get_current_context();
+                driver().give_reused_handle_to(context);
+                handles.push(egl::get_current_context());
+                let gpu = share().lock().unwrap();
+                for earlier in &fences {
+                    assert_error(gpu.poll(earlier), ErrorKind::WrongDevice, &["shares nothing"]);
+                }
+                fences.push(gpu.fence().unwrap());
+                drop(gpu);
+                driver().give_reused_handle_to(EGL_NO_CONTEXT);
+            });
+        }
+        assert_eq!(handles[0], handles[1]);
     });
 }
 

@@ -5,7 +5,6 @@ use crate::gpu;
 use crate::support::assert_error;
 use gles_compute::ErrorKind::WrongDevice;
 use gles_compute::image::Rgba8;
-use std::collections::HashMap;
 use std::time::Duration;
 
 #[test]
@@ -58,20 +57,4 @@ fn one_device_waits_for_anothers_fence() {
     let stranger = gpu().fence().unwrap();
     assert_error(first.wait_on_gpu(&stranger), WrongDevice, &["shares nothing"]);
     assert_error(first.poll(&stranger), WrongDevice, &["shares nothing"]);
-}
-
-#[test]
-fn a_context_at_a_dead_ones_address_is_not_of_its_group() {
-    // The allocator chooses the addresses, so hosts come and go until one has a dead one's.
-    let mut fences = HashMap::new();
-    for _ in 0..48 {
-        let (context, _current) = host();
-        let gpu = share().lock().unwrap();
-        for earlier in fences.values() {
-            assert_error(gpu.poll(earlier), WrongDevice, &["shares nothing"]);
-        }
-        if fences.insert(context.raw_context(), gpu.fence().unwrap()).is_some() {
-            return;
-        }
-    }
 }

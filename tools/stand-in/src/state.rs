@@ -81,6 +81,8 @@ pub struct Driver {
 
     pub(crate) contexts: BTreeMap<usize, Context>,
     pub(crate) groups_made: usize,
+    /// The context that goes by the reused handle, or 0.
+    pub(crate) context_with_reused_handle: usize,
     pub(crate) objects: BTreeSet<Object>,
     /// By shader or program: the text that it was made from.
     pub(crate) texts: BTreeMap<Object, String>,
@@ -117,6 +119,12 @@ impl Driver {
     /// The attributes with which a live context was made.
     pub fn attributes_of(&self, context: *mut c_void) -> Vec<(i32, i32)> {
         self.contexts[&context.addr()].attributes.clone()
+    }
+
+    /// From now on, `eglGetCurrentContext` names this context by the same handle as it named the
+    /// previous call's, as a driver does that reuses a dead context's memory. Null ends this.
+    pub fn give_reused_handle_to(&mut self, context: *mut c_void) {
+        self.context_with_reused_handle = context.addr();
     }
 
     /// Loses every context that exists, as a GPU reset does.

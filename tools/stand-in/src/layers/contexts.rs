@@ -17,6 +17,19 @@ fn value_of(pairs: &[(EGLint, EGLint)], name: EGLint) -> Option<EGLint> {
     pairs.iter().find(|pair| pair.0 == name).map(|pair| pair.1)
 }
 
+/// The handle of `Driver::give_reused_handle_to`. No real context has this address.
+const REUSED_HANDLE: EGLContext = 0xC0 as EGLContext;
+
+fn context_named(handle: EGLContext) -> EGLContext {
+    let reuser = state::lock().context_with_reused_handle as EGLContext;
+    if handle == REUSED_HANDLE { reuser } else { handle }
+}
+
+fn handle_of(context: EGLContext) -> EGLContext {
+    let reuses = !context.is_null() && context.addr() == state::lock().context_with_reused_handle;
+    if reuses { REUSED_HANDLE } else { context }
+}
+
 fn is_gbm(display: EGLDisplay) -> bool {
     route(display).is_some_and(|route| route.platform == Platform::Gbm)
 }
@@ -72,7 +85,7 @@ pub unsafe fn eglCreateContext(
     share: EGLContext,
     list: *const EGLint,
 ) -> EGLContext {
-    let attributes = pairs(list);
+    let (attributes, share) = (pairs(list), context_named(share));
     if let Some(error) = attributes.iter().find_map(|pair| attribute_error(pair.0)) {
         return egl_fails(error, null_mut());
     }
@@ -173,6 +186,7 @@ pub unsafe fn eglMakeCurrent(
     if !context.is_null() && draw.is_null() && !has("EGL_KHR_surfaceless_context") {
         return egl_fails(EGL_BAD_MATCH, EGL_FALSE);
     }
+    let context = context_named(context);
     if next::eglMakeCurrent(display, draw, read, context) == EGL_FALSE {
         return EGL_FALSE;
     }
@@ -207,7 +221,7 @@ pub unsafe fn eglQueryAPI() -> EGLenum {
 }
 
 pub unsafe fn eglGetCurrentContext() -> EGLContext {
-    if IS_OPENVG_BOUND.get() { null_mut() } else { next::eglGetCurrentContext() }
+    if IS_OPENVG_BOUND.get() { null_mut() } else { handle_of(next::eglGetCurrentContext()) }
 }
 
 pub unsafe fn eglGetCurrentDisplay() -> EGLDisplay {
