@@ -28,27 +28,33 @@ struct Stack {
     held: Vec<Held>,
 }
 
-/// Frees the locks of guards that a thread forgot, when it exits.
-struct AtExit;
+/// A thread's stack, which exists while the thread has a guard.
+struct StackSlot(RefCell<Option<Stack>>);
 
+// The order in which thread-locals end differs between systems, so nothing here depends on it.
 thread_local! {
-    // With no destructor, this outlives every other thread-local, which may hold a guard.
-    static STACK: ManuallyDrop<RefCell<Option<Stack>>> = const { ManuallyDrop::new(RefCell::new(None)) };
-    static AT_EXIT: AtExit = const { AtExit };
+    static STACK: StackSlot = const { StackSlot(RefCell::new(None)) };
+    // The destructor of a user's thread-local may take a guard after `STACK` has ended. Linux then
+    // refuses access to `STACK`, and this one serves. Android makes a new `STACK`, and ends it too.
+    static LATE_STACK: ManuallyDrop<StackSlot> =
+        const { ManuallyDrop::new(StackSlot(RefCell::new(None))) };
 }
 
-impl Drop for AtExit {
+/// Unlocks the contexts that a thread still holds when it exits.
+impl Drop for StackSlot {
     fn drop(&mut self) {
-        let newest = |stack: &mut Option<Stack>| Some(stack.as_ref()?.held.last()?.native.clone());
-        while let Some(native) = with_stack(newest) {
-            leave(&native, usize::MAX);
+        let _muted = mute_this_thread();
+        let Some(stack) = self.0.get_mut() else { return };
+        while let Some(newest) = stack.held.len().checked_sub(1) {
+            stack.remove(newest);
         }
     }
 }
 
-fn with_stack<T>(work: impl FnOnce(&mut Option<Stack>) -> T) -> T {
+fn with_stack<T>(mut work: impl FnMut(&mut Option<Stack>) -> T) -> T {
     let _muted = mute_this_thread();
-    STACK.with(|stack| work(&mut stack.borrow_mut()))
+    let mut work_on = |slot: &StackSlot| work(&mut slot.0.borrow_mut());
+    STACK.try_with(&mut work_on).unwrap_or_else(|_| LATE_STACK.with(|slot| work_on(slot)))
 }
 
 impl Stack {
@@ -74,6 +80,11 @@ impl Stack {
     }
 
     fn activate(&mut self, position: usize) -> Result<()> {
+        if !active::get().guarded {
+            // An exiting thread on Android may lose that record before this stack, and the wrappers
+            // are then free to switch contexts.
+            self.current = Binding::current();
+        }
         self.held[position..].rotate_left(1);
         self.settle()
     }
@@ -130,19 +141,6 @@ impl Stack {
     }
 }
 
-fn leave(native: &Native, guards: usize) {
-    with_stack(|slot| {
-        let Some(stack) = slot else { return };
-        let Some(position) = stack.position(native) else { return };
-        let held = &mut stack.held[position];
-        held.guards = held.guards.saturating_sub(guards);
-        if held.guards == 0 {
-            stack.remove(position);
-        }
-        slot.take_if(|stack| stack.held.is_empty());
-    });
-}
-
 /// Holds a context's lock for this thread.
 pub(crate) struct Guard {
     native: Arc<Native>,
@@ -157,7 +155,6 @@ impl Guard {
         wait: bool,
     ) -> Result<Option<Self>> {
         fork::refuse_in_child()?;
-        _ = AT_EXIT.try_with(|_| ());
         let entered = with_stack(|slot| {
             let stack = slot.get_or_insert_with(|| {
                 let saved = Binding::current();
@@ -189,7 +186,15 @@ impl Guard {
 
 impl Drop for Guard {
     fn drop(&mut self) {
-        leave(&self.native, 1);
+        with_stack(|slot| {
+            let Some(stack) = slot else { return };
+            let Some(position) = stack.position(&self.native) else { return };
+            stack.held[position].guards -= 1;
+            if stack.held[position].guards == 0 {
+                stack.remove(position);
+            }
+            slot.take_if(|stack| stack.held.is_empty());
+        });
     }
 }
 

@@ -13,6 +13,7 @@ mod guards;
 mod loggers;
 #[forbid(unsafe_code)]
 mod mappings;
+mod thread_exit;
 #[forbid(unsafe_code)]
 mod threads;
 #[forbid(unsafe_code)]
