@@ -1,4 +1,4 @@
-//! The routes to a display, and the order in which to try them.
+//! The ways to reach a display, and the order in which to try them.
 
 use super::gbm;
 use crate::egl::{self, DeviceHandle, Display};
@@ -9,12 +9,12 @@ use crate::util::lists;
 use crate::wrap::fork;
 use std::{fmt, path::PathBuf};
 
-/// One route to a GPU. Several may lead to the same one.
+/// One way to reach a GPU. Several adapters may lead to the same GPU.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Adapter(Route);
+pub struct Adapter(Platform);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Route {
+enum Platform {
     Device { handle: DeviceHandle, index: usize, file: Option<String>, is_software: bool },
     Surfaceless,
     Gbm(PathBuf),
@@ -27,10 +27,10 @@ fn device(index: usize, handle: DeviceHandle) -> Adapter {
         .then(|| egl::query_device_string(handle, EGL_DRM_DEVICE_FILE_EXT))
         .flatten();
     let is_software = lists(&extensions, "EGL_MESA_device_software");
-    Adapter(Route::Device { handle, index, file, is_software })
+    Adapter(Platform::Device { handle, index, file, is_software })
 }
 
-/// Every route that the EGL library offers, in the order in which they are tried: hardware devices,
+/// Every adapter that the EGL library offers, in the order in which they are tried: hardware devices,
 /// the surfaceless platform, GBM render nodes, the default display, and software devices.
 pub fn adapters() -> Vec<Adapter> {
     let _muted = mute_this_thread();
@@ -43,13 +43,13 @@ pub fn adapters() -> Vec<Adapter> {
         if adapter.is_software() { &mut software } else { &mut found }.push(adapter);
     }
     if egl::has_client_extension("EGL_MESA_platform_surfaceless") {
-        found.push(Adapter(Route::Surfaceless));
+        found.push(Adapter(Platform::Surfaceless));
     }
     if ["EGL_KHR_platform_gbm", "EGL_MESA_platform_gbm"].into_iter().any(egl::has_client_extension)
     {
         found.extend(gbm::render_nodes().map(Adapter::gbm));
     }
-    found.push(Adapter(Route::Default));
+    found.push(Adapter(Platform::Default));
     found.append(&mut software);
     found
 }
@@ -57,22 +57,22 @@ pub fn adapters() -> Vec<Adapter> {
 impl Adapter {
     /// The GBM platform on a DRM node such as `/dev/dri/renderD128`.
     pub fn gbm(node: impl Into<PathBuf>) -> Self {
-        Self(Route::Gbm(node.into()))
+        Self(Platform::Gbm(node.into()))
     }
 
-    /// Whether EGL lists this as a software device. Other routes may lead to software too, which
+    /// Whether EGL lists this as a software device. Other adapters may lead to software too, which
     /// only a context's [`Identity`](crate::info::Identity) shows.
     pub fn is_software(&self) -> bool {
-        matches!(self.0, Route::Device { is_software: true, .. })
+        matches!(self.0, Platform::Device { is_software: true, .. })
     }
 
-    /// Starts the display. It is never terminated: other libraries get the same handle.
+    /// Initialises the display. It is never terminated, since other libraries get the same handle.
     pub(super) fn open(&self) -> Result<Display> {
         let display = match &self.0 {
-            Route::Device { handle, .. } => egl::get_device_display(*handle),
-            Route::Surfaceless => egl::get_surfaceless_display(),
-            Route::Gbm(node) => gbm::display(node)?,
-            Route::Default => egl::get_display(),
+            Platform::Device { handle, .. } => egl::get_device_display(*handle),
+            Platform::Surfaceless => egl::get_surfaceless_display(),
+            Platform::Gbm(node) => gbm::display(node)?,
+            Platform::Default => egl::get_display(),
         };
         let display =
             display.ok_or_else(|| error!(Unavailable, "no display ({})", egl::last_error()))?;
@@ -89,14 +89,16 @@ pub(super) fn initialize(display: Display) -> Result<()> {
 impl fmt::Display for Adapter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Route::Device { index, is_software: true, .. } => {
+            Platform::Device { index, is_software: true, .. } => {
                 write!(f, "device {index} (software)")
             }
-            Route::Device { index, file: Some(file), .. } => write!(f, "device {index} ({file})"),
-            Route::Device { index, .. } => write!(f, "device {index}"),
-            Route::Surfaceless => f.write_str("surfaceless display"),
-            Route::Gbm(node) => write!(f, "GBM display on {}", node.display()),
-            Route::Default => f.write_str("default display"),
+            Platform::Device { index, file: Some(file), .. } => {
+                write!(f, "device {index} ({file})")
+            }
+            Platform::Device { index, .. } => write!(f, "device {index}"),
+            Platform::Surfaceless => f.write_str("surfaceless display"),
+            Platform::Gbm(node) => write!(f, "GBM display on {}", node.display()),
+            Platform::Default => f.write_str("default display"),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::wrap::fork;
 use once_cell::sync::OnceCell;
 use std::{sync::Arc, thread};
 
+/// What an attempt to make a context found.
 struct Probe {
     usable: Result<Arc<DeviceInfo>>,
     first_seen: Option<Arc<DeviceInfo>>,
@@ -20,7 +21,7 @@ fn run() -> Probe {
     Probe { usable, first_seen }
 }
 
-/// The probe has a thread of its own, which leaves the caller's context, API and errors alone.
+/// Runs the probe once. It has a thread of its own, which leaves the caller's context, API and errors alone.
 fn probe() -> Result<&'static Probe> {
     static PROBE: OnceCell<Probe> = OnceCell::new();
     fork::refuse_in_child()?;

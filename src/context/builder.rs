@@ -1,9 +1,9 @@
-//! Describes a context, and tries each route to one.
+//! Describes a context, and tries each adapter until one gives it.
 
 use super::adapter::initialize;
-use super::binding::Binding;
 use super::create::{Share, create};
-use super::handle::{Native, Origin};
+use super::egl_state::EglState;
+use super::handle::{EglContext, Origin};
 use super::{Adapter, Context, Granted, adapters, required};
 use crate::egl::{self, Display};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
@@ -20,18 +20,18 @@ use std::sync::Arc;
 pub struct ContextBuilder {
     adapter: Option<Adapter>,
     allow_software: bool,
-    pub(super) wish: Granted,
+    pub(super) requested: Granted,
     overrides: Vec<(Workaround, bool)>,
     held_limits: Vec<Limits>,
 }
 
 impl Default for ContextBuilder {
     fn default() -> Self {
-        let wish = Granted { robust_access: true, reset_reports: true, ..Granted::default() };
+        let requested = Granted { robust_access: true, reset_reports: true, ..Granted::default() };
         Self {
             adapter: None,
             allow_software: true,
-            wish,
+            requested,
             overrides: Vec::new(),
             held_limits: Vec::new(),
         }
@@ -53,19 +53,19 @@ impl ContextBuilder {
 
     /// Whether to ask for robust access and reset reports. On by default.
     pub fn robust_access(mut self, robust: bool) -> Self {
-        (self.wish.robust_access, self.wish.reset_reports) = (robust, robust);
+        (self.requested.robust_access, self.requested.reset_reports) = (robust, robust);
         self
     }
 
     /// Whether to ask for a debug context.
     pub fn debug(mut self, debug: bool) -> Self {
-        self.wish.debug = debug;
+        self.requested.debug = debug;
         self
     }
 
     /// Whether to ask that other contexts' work, such as the UI's, go first.
     pub fn low_priority(mut self, low: bool) -> Self {
-        self.wish.low_priority = low;
+        self.requested.low_priority = low;
         self
     }
 
@@ -85,7 +85,7 @@ impl ContextBuilder {
     /// Makes the context, leaving the thread's own as it was.
     ///
     /// # Errors
-    /// When no route gives OpenGL ES 3.1. The message lists each attempt.
+    /// When no adapter gives OpenGL ES 3.1. The message lists each attempt.
     pub fn build(&self) -> Result<Context> {
         self.apply_limits(self.search(&mut None)?)
     }
@@ -102,7 +102,7 @@ impl ContextBuilder {
     }
 
     pub(crate) fn wants_debug(&self) -> bool {
-        self.wish.debug
+        self.requested.debug
     }
 
     pub(super) fn workarounds_for(&self, info: &DeviceInfo) -> Workarounds {
@@ -122,7 +122,8 @@ impl ContextBuilder {
         Ok(context)
     }
 
-    /// Builds, and keeps in `seen` the first driver that was reached, even if it will not do.
+    /// Makes a context on the first adapter that suits, with software as the last resort. Keeps in
+    /// `seen` the first driver that was reached, even one that cannot compute.
     pub(super) fn search(&self, seen: &mut Option<Arc<DeviceInfo>>) -> Result<Context> {
         let _muted = mute_this_thread();
         fork::refuse_in_child()?;
@@ -135,7 +136,8 @@ impl ContextBuilder {
                 continue;
             }
             let made = adapter.open().and_then(|display| create(display, self, None));
-            let is_telling =
+            // The reason for refusing a driver that was reached goes first in the message.
+            let reached_a_driver =
                 made.as_ref().map_or_else(|e| e.kind() == ErrorKind::Context, |_| true);
             if let Ok(context) = &made {
                 seen.get_or_insert_with(|| context.info.clone());
@@ -147,7 +149,7 @@ impl ContextBuilder {
                 Ok(context) => return Ok(context),
                 Err(error) => {
                     attempts += &format!("\n  {adapter}: {error}");
-                    refusal = refusal.or(is_telling.then_some(error));
+                    refusal = refusal.or(reached_a_driver.then_some(error));
                 }
             }
         }
@@ -157,23 +159,23 @@ impl ContextBuilder {
         })
     }
 
-    /// The host's binding, its display, and its share group.
-    fn host() -> Result<(Binding, Display, usize)> {
+    /// The state, the display and the share group of the host app's current context.
+    fn host_app_context() -> Result<(EglState, Display, usize)> {
         fork::watch();
         fork::refuse_in_child()?;
         required::library()?;
-        let host = Binding::current();
+        let host = EglState::current();
         // SAFETY: the handle comes from the loaded EGL library.
         let display = unsafe { Display::from_raw(host.display) };
         let display =
             display.ok_or_else(|| error!(Context, "no EGL context is current on this thread"))?;
-        Ok((host, display, Native::active_share_group().unwrap_or(host.context.addr())))
+        Ok((host, display, EglContext::active_share_group().unwrap_or(host.context.addr())))
     }
 
     /// Makes a context that shares objects with the current one.
     pub(crate) fn build_shared(&self) -> Result<Context> {
         let _muted = mute_this_thread();
-        let (host, display, group) = Self::host()?;
+        let (host, display, group) = Self::host_app_context()?;
         // Android counts a display's users. Without this call, the host app's `eglTerminate` would
         // end the display under the new context.
         initialize(display)?;
@@ -184,7 +186,7 @@ impl ContextBuilder {
     /// Wraps the current context without owning it.
     pub(crate) fn adopt(&self) -> Result<Context> {
         let _muted = mute_this_thread();
-        let (host, _, group) = Self::host()?;
+        let (host, _, group) = Self::host_app_context()?;
         let info = DeviceInfo::of_current_context()?;
         ensure!(
             !info.version.is_es_at_least(3, 2)
@@ -202,10 +204,10 @@ impl ContextBuilder {
             "{} crashes on fences without a surface; give the context one, or share with it",
             info.renderer
         );
-        let native = Arc::new(Native::new(host, Origin::Adopted, group));
+        let egl_context = Arc::new(EglContext::new(host, Origin::Adopted, group));
         let granted = Granted::default();
         self.apply_limits(self.accept(Context {
-            native,
+            egl_context,
             info: Arc::new(info),
             granted,
             workarounds,

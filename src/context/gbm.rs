@@ -1,4 +1,4 @@
-//! Reaches a GPU through a DRM render node, for drivers that offer no simpler headless route.
+//! Reaches a GPU through a DRM render node, for drivers that offer no simpler headless display.
 
 use crate::egl::Display;
 use crate::error::{Result, error};

@@ -1,9 +1,10 @@
-//! The thread's live guards. The first saves what was current, and the last puts it back.
+//! Keeps track of the contexts that a thread has locked, so that guards can nest and drop in any
+//! order. The thread's first guard saves what was current, and its last guard puts that back.
 //!
-//! Nothing here logs or runs a user's code, so the thread's list is never borrowed twice.
+//! Nothing here logs or runs a user's code, so the thread's stack is never borrowed twice.
 
-use super::binding::Binding;
-use super::handle::{Native, Origin};
+use super::egl_state::EglState;
+use super::handle::{EglContext, Origin};
 use crate::error::{Result, error};
 use crate::loader::mute_this_thread;
 use crate::wrap::active::{self, Active};
@@ -13,23 +14,26 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
-struct Held {
-    native: Arc<Native>,
-    binding: Binding,
+/// A context that this thread has locked.
+struct HeldContext {
+    egl_context: Arc<EglContext>,
+    state: EglState,
     open_to_wrappers: bool,
+    /// How many of this thread's guards are for this context.
     guards: usize,
 }
 
-struct Stack {
-    saved: Binding,
+struct GuardStack {
+    /// What was current before the thread's first guard.
+    saved: EglState,
     saved_active: Active,
-    current: Binding,
-    /// The most recently active is last.
-    held: Vec<Held>,
+    current: EglState,
+    /// The context that was active most recently is last.
+    held: Vec<HeldContext>,
 }
 
 /// A thread's stack, which exists while the thread has a guard.
-struct StackSlot(RefCell<Option<Stack>>);
+struct StackSlot(RefCell<Option<GuardStack>>);
 
 // The order in which thread-locals end differs between systems, so nothing here depends on it.
 thread_local! {
@@ -51,30 +55,30 @@ impl Drop for StackSlot {
     }
 }
 
-fn with_stack<T>(mut work: impl FnMut(&mut Option<Stack>) -> T) -> T {
+fn with_stack<T>(mut work: impl FnMut(&mut Option<GuardStack>) -> T) -> T {
     let _muted = mute_this_thread();
     let mut work_on = |slot: &StackSlot| work(&mut slot.0.borrow_mut());
     STACK.try_with(&mut work_on).unwrap_or_else(|_| LATE_STACK.with(|slot| work_on(slot)))
 }
 
-impl Stack {
-    fn position(&self, native: &Native) -> Option<usize> {
-        self.held.iter().position(|held| held.native.id == native.id)
+impl GuardStack {
+    fn position(&self, egl_context: &EglContext) -> Option<usize> {
+        self.held.iter().position(|held| held.egl_context.id == egl_context.id)
     }
 
-    /// Makes the newest entry current, or what was saved if there is none.
-    fn settle(&mut self) -> Result<()> {
+    /// Makes the last held context current. With none left, puts back what was saved.
+    fn make_newest_current(&mut self) -> Result<()> {
         let guarded = !self.held.is_empty();
         active::set(Active { guarded, ..Active::default() });
         fork::refuse_in_child()?;
-        let (binding, active) = match self.held.last() {
-            Some(Held { native, binding, open_to_wrappers, .. }) => {
-                let (context, open_to_wrappers) = (Some(native.id), *open_to_wrappers);
-                (*binding, Active { context, open_to_wrappers, guarded })
+        let (state, active) = match self.held.last() {
+            Some(HeldContext { egl_context, state, open_to_wrappers, .. }) => {
+                let (context, open_to_wrappers) = (Some(egl_context.id), *open_to_wrappers);
+                (*state, Active { context, open_to_wrappers, guarded })
             }
             None => (self.saved, self.saved_active),
         };
-        self.current.switch_to(binding)?;
+        self.current.switch_to(state)?;
         active::set(active);
         Ok(())
     }
@@ -83,36 +87,47 @@ impl Stack {
         if !active::get().guarded {
             // An exiting thread on Android may lose that record before this stack, and the wrappers
             // are then free to switch contexts.
-            self.current = Binding::current();
+            self.current = EglState::current();
         }
         self.held[position..].rotate_left(1);
-        self.settle()
+        self.make_newest_current()
     }
 
-    /// An adopted context is used with the surfaces that its host has given it on this thread.
-    fn binding_for(&self, native: &Native) -> Result<Binding> {
-        if native.origin != Origin::Adopted {
-            return Ok(native.binding);
+    /// An adopted context is used with the surfaces that the host app has given it on this thread.
+    fn state_for(&self, egl_context: &EglContext) -> Result<EglState> {
+        if egl_context.origin != Origin::Adopted {
+            return Ok(egl_context.state);
         }
-        let mut known = self.held.iter().map(|held| held.binding).chain([self.saved]);
-        known.find(|binding| binding.context == native.binding.context).ok_or_else(|| {
+        let mut known = self.held.iter().map(|held| held.state).chain([self.saved]);
+        known.find(|state| state.context == egl_context.state.context).ok_or_else(|| {
             error!(
                 Context,
-                "an adopted context works only on a thread where its host has it current"
+                "an adopted context works only on a thread where its host app has it current"
             )
         })
     }
 
-    fn enter(&mut self, native: &Arc<Native>, open_to_wrappers: bool, wait: bool) -> Result<bool> {
-        if let Some(position) = self.position(native) {
+    /// Adds a guard for the context. Gives `false` if another thread has it and `wait` is off.
+    fn enter(
+        &mut self,
+        egl_context: &Arc<EglContext>,
+        open_to_wrappers: bool,
+        wait: bool,
+    ) -> Result<bool> {
+        if let Some(position) = self.position(egl_context) {
             self.activate(position)?;
         } else {
-            let binding = self.binding_for(native)?;
-            if !native.lock.acquire(wait) {
+            let state = self.state_for(egl_context)?;
+            if !egl_context.lock.acquire(wait) {
                 return Ok(false);
             }
-            self.held.push(Held { native: native.clone(), binding, open_to_wrappers, guards: 0 });
-            if let Err(error) = self.settle() {
+            self.held.push(HeldContext {
+                egl_context: egl_context.clone(),
+                state,
+                open_to_wrappers,
+                guards: 0,
+            });
+            if let Err(error) = self.make_newest_current() {
                 self.remove(self.held.len() - 1);
                 return Err(error);
             }
@@ -122,54 +137,57 @@ impl Stack {
         Ok(true)
     }
 
+    /// Unlocks a held context, and makes the one before it current.
     fn remove(&mut self, position: usize) {
         let held = self.held.remove(position);
         // The context must leave this thread before another takes its lock, whatever else fails.
-        if self.settle().is_err() && !fork::happened() {
-            let none = Binding { api: self.saved.api, ..self.current.released() };
-            if self.current.context == held.binding.context && self.settle().is_err() {
-                // A surface that the host had destroyed lived only while it was current.
-                let bare = Binding { context: self.saved.context, ..self.saved.released() };
+        if self.make_newest_current().is_err() && !fork::happened() {
+            let none = EglState { api: self.saved.api, ..self.current.released() };
+            if self.current.context == held.state.context && self.make_newest_current().is_err() {
+                // A surface that the host app has destroyed lives only while it is current. So try
+                // the saved context without its surfaces, and failing that, no context.
+                let bare = EglState { context: self.saved.context, ..self.saved.released() };
                 if !self.held.is_empty() || self.current.switch_to(bare).is_err() {
                     _ = self.current.switch_to(none);
                 }
             }
         }
         if !fork::happened() {
-            held.native.lock.release();
+            held.egl_context.lock.release();
         }
     }
 }
 
 /// Holds a context's lock for this thread.
 pub(crate) struct Guard {
-    native: Arc<Native>,
+    egl_context: Arc<EglContext>,
     stays_on_its_thread: PhantomData<*const ()>,
 }
 
 impl Guard {
     /// Locks the context and makes it active. Without `wait`, gives `None` if another thread has it.
     pub(super) fn enter(
-        native: &Arc<Native>,
+        egl_context: &Arc<EglContext>,
         open_to_wrappers: bool,
         wait: bool,
     ) -> Result<Option<Self>> {
         fork::refuse_in_child()?;
         let entered = with_stack(|slot| {
             let stack = slot.get_or_insert_with(|| {
-                let saved = Binding::current();
-                Stack { saved, saved_active: active::get(), current: saved, held: Vec::new() }
+                let saved = EglState::current();
+                GuardStack { saved, saved_active: active::get(), current: saved, held: Vec::new() }
             });
-            let entered = stack.enter(native, open_to_wrappers, wait);
+            let entered = stack.enter(egl_context, open_to_wrappers, wait);
             slot.take_if(|stack| stack.held.is_empty());
             entered
         })?;
-        Ok(entered.then(|| Self { native: native.clone(), stays_on_its_thread: PhantomData }))
+        Ok(entered
+            .then(|| Self { egl_context: egl_context.clone(), stays_on_its_thread: PhantomData }))
     }
 
     /// Makes this guard's context the active one again.
     pub(crate) fn activate(&self) -> Result<()> {
-        let activated = self.native.activate_if_held();
+        let activated = self.egl_context.activate_if_held();
         activated.unwrap_or_else(|| {
             Err(error!(Context, "the thread is exiting, and its guards have ended"))
         })
@@ -179,7 +197,7 @@ impl Guard {
     pub(crate) fn is_only(&self) -> bool {
         with_stack(|slot| {
             let stack = slot.as_ref()?;
-            Some(stack.held[stack.position(&self.native)?].guards == 1)
+            Some(stack.held[stack.position(&self.egl_context)?].guards == 1)
         }) == Some(true)
     }
 }
@@ -188,7 +206,7 @@ impl Drop for Guard {
     fn drop(&mut self) {
         with_stack(|slot| {
             let Some(stack) = slot else { return };
-            let Some(position) = stack.position(&self.native) else { return };
+            let Some(position) = stack.position(&self.egl_context) else { return };
             stack.held[position].guards -= 1;
             if stack.held[position].guards == 0 {
                 stack.remove(position);
@@ -198,7 +216,7 @@ impl Drop for Guard {
     }
 }
 
-impl Native {
+impl EglContext {
     /// Makes the context active, or gives `None` if this thread has no guard of it.
     pub(super) fn activate_if_held(&self) -> Option<Result<()>> {
         with_stack(|slot| {
@@ -209,6 +227,6 @@ impl Native {
 
     /// The share group of the guarded context that is active on this thread.
     pub(super) fn active_share_group() -> Option<usize> {
-        with_stack(|slot| Some(slot.as_ref()?.held.last()?.native.share_group))
+        with_stack(|slot| Some(slot.as_ref()?.held.last()?.egl_context.share_group))
     }
 }

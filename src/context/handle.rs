@@ -1,6 +1,6 @@
 //! `Context` and its guard.
 
-use super::binding::Binding;
+use super::egl_state::EglState;
 use super::thread_lock::ThreadLock;
 use super::{ContextBuilder, Guard};
 use crate::error::{Result, error};
@@ -15,38 +15,38 @@ use std::sync::{Arc, Mutex};
 pub(crate) enum Origin {
     /// Made by this crate, and shares nothing.
     Own,
-    /// Made by this crate in a host's share group.
+    /// Made by this crate in a host app's share group.
     Shared,
-    /// The host's own context.
+    /// The host app's own context.
     Adopted,
 }
 
 /// The EGL objects behind a context, and the lock on them.
-pub(super) struct Native {
+pub(super) struct EglContext {
     pub id: ContextId,
-    pub binding: Binding,
+    pub state: EglState,
     pub origin: Origin,
-    /// The address of the group's first known context.
+    /// Identifies the contexts that share objects: the handle of the first that this crate saw.
     pub share_group: usize,
     pub lock: ThreadLock,
 }
 
-impl Native {
-    pub(super) fn new(binding: Binding, origin: Origin, share_group: usize) -> Self {
+impl EglContext {
+    pub(super) fn new(state: EglState, origin: Origin, share_group: usize) -> Self {
         // A mutex, since some 32-bit targets have no 64-bit atomics.
         static LAST_ID: Mutex<ContextId> = Mutex::new(ContextId::MIN);
         let mut id = crate::util::lock(&LAST_ID);
         *id = id.saturating_add(1);
-        Self { id: *id, binding, origin, share_group, lock: ThreadLock::default() }
+        Self { id: *id, state, origin, share_group, lock: ThreadLock::default() }
     }
 }
 
-impl Drop for Native {
+impl Drop for EglContext {
     fn drop(&mut self) {
         if self.origin == Origin::Adopted || fork::happened() {
             return;
         }
-        let Binding { display, draw, context, .. } = self.binding;
+        let EglState { display, draw, context, .. } = self.state;
         // SAFETY: these handles are ours, and every guard that used them has ended.
         unsafe {
             eglDestroyContext(display, context);
@@ -64,7 +64,7 @@ pub struct Granted {
     /// The context is robust. A kernel's accesses out of range are contained only if the driver
     /// also lists `GL_KHR_robust_buffer_access_behavior`.
     pub robust_access: bool,
-    /// A GPU reset is reported. A context that shares with a host's has the host's choice.
+    /// A GPU reset is reported. A context that shares with a host app's follows that app's choice.
     pub reset_reports: bool,
     /// The context is a debug context.
     pub debug: bool,
@@ -77,7 +77,7 @@ pub struct Granted {
 /// Clones share the context, which is destroyed when the last clone and guard have gone.
 #[derive(Clone)]
 pub struct Context {
-    pub(super) native: Arc<Native>,
+    pub(super) egl_context: Arc<EglContext>,
     pub(super) info: Arc<DeviceInfo>,
     pub(super) granted: Granted,
     pub(super) workarounds: Workarounds,
@@ -87,7 +87,7 @@ impl Context {
     /// Makes a context on the best GPU, or in software if there is none.
     ///
     /// # Errors
-    /// When no route gives OpenGL ES 3.1. The message lists each attempt.
+    /// When no adapter gives OpenGL ES 3.1. The message lists each attempt.
     pub fn new() -> Result<Self> {
         Self::builder().build()
     }
@@ -123,40 +123,40 @@ impl Context {
 
     /// The `EGLDisplay`. Do not terminate it.
     pub fn raw_display(&self) -> EGLDisplay {
-        self.native.binding.display
+        self.egl_context.state.display
     }
 
     /// The `EGLContext`. Do not destroy it.
     pub fn raw_context(&self) -> EGLContext {
-        self.native.binding.context
+        self.egl_context.state.context
     }
 
     pub(crate) fn lock(&self, open_to_wrappers: bool) -> Result<Guard> {
-        self.native.lock(open_to_wrappers)
+        self.egl_context.lock(open_to_wrappers)
     }
 
     pub(crate) fn try_lock(&self, open_to_wrappers: bool) -> Result<Option<Guard>> {
-        Guard::enter(&self.native, open_to_wrappers, false)
+        Guard::enter(&self.egl_context, open_to_wrappers, false)
     }
 
     #[inline]
     pub(crate) fn is_active(&self) -> bool {
-        active::get().context == Some(self.native.id)
+        active::get().context == Some(self.egl_context.id)
     }
 
     /// Makes the context active, or gives `None` if this thread has no guard of it.
     pub(crate) fn activate_if_held(&self) -> Option<Result<()>> {
-        self.native.activate_if_held()
+        self.egl_context.activate_if_held()
     }
 
     pub(crate) fn origin(&self) -> Origin {
-        self.native.origin
+        self.egl_context.origin
     }
 
     pub(crate) fn shares_with(&self, other: &Self) -> bool {
         // A handle is unique only within its display.
         self.raw_display() == other.raw_display()
-            && self.native.share_group == other.native.share_group
+            && self.egl_context.share_group == other.egl_context.share_group
     }
 
     pub(crate) fn workarounds(&self) -> Workarounds {
@@ -164,7 +164,7 @@ impl Context {
     }
 }
 
-impl Native {
+impl EglContext {
     pub(super) fn lock(self: &Arc<Self>, open_to_wrappers: bool) -> Result<Guard> {
         let guard = Guard::enter(self, open_to_wrappers, true)?;
         guard.ok_or_else(|| error!(Context, "the context's lock was not granted"))

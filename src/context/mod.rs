@@ -2,9 +2,9 @@
 
 mod adapter;
 mod availability;
-mod binding;
 mod builder;
 mod create;
+mod egl_state;
 mod gbm;
 mod guards;
 mod handle;

@@ -4,7 +4,7 @@ use crate::error::{Result, ensure, error};
 use crate::info::DeviceInfo;
 use crate::loader::resolves;
 
-/// Without these, a guard could not put back the host's context.
+/// Without these, a guard could not put back the host app's context.
 const EGL_COMMANDS: &str = "eglBindAPI eglDestroyContext eglDestroySurface eglGetCurrentContext \
     eglGetCurrentDisplay eglGetCurrentSurface eglMakeCurrent eglQueryAPI";
 

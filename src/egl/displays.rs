@@ -32,7 +32,8 @@ pub(crate) unsafe fn get_platform_display(
     Display::new(unsafe {
         match by_extension {
             true => eglGetPlatformDisplayEXT(platform, native, null()),
-            // A pointer proves nothing, and only EGL 1.5 gives a version without a display.
+            // A stub may stand for a missing command, so ask for EGL 1.5. Only that version answers the
+            // query without a display.
             false if query_string(None, EGL_VERSION).is_none() => null_mut(),
             false => eglGetPlatformDisplay(platform, native, null()),
         }

@@ -7,7 +7,8 @@ use crate::sys::gl::*;
 use crate::wrap::convert;
 use std::ptr;
 
-/// Only the core targets surely copy. `GL_AMD_pinned_memory`'s keeps the caller's address.
+/// Whether `glBufferData` is sure to copy its data for this target. The target of
+/// `GL_AMD_pinned_memory` keeps the caller's address instead, so only core targets are allowed.
 fn copies(target: GLenum) -> bool {
     const CORE: [GLenum; 13] = [
         GL_ARRAY_BUFFER,

@@ -4,14 +4,15 @@ use crate::error::{Error, Result, error};
 use crate::loader::watch_skips;
 use crate::sys::gl::*;
 
-/// Clears the error flags, and gives the gravest. Bounded: a lost context may report for ever.
+/// Clears the error flags, and gives the most serious. It stops after a few, since a lost context
+/// may report errors for ever.
 pub(crate) fn take_errors() -> Option<GLenum> {
     const MOST_FLAGS: usize = 16;
     let codes = std::iter::repeat_with(super::get_error).take(MOST_FLAGS);
-    gravest(codes.take_while(|code| *code != GL_NO_ERROR))
+    most_serious(codes.take_while(|code| *code != GL_NO_ERROR))
 }
 
-fn gravest(codes: impl Iterator<Item = GLenum>) -> Option<GLenum> {
+fn most_serious(codes: impl Iterator<Item = GLenum>) -> Option<GLenum> {
     codes.max_by_key(|&code| (code == GL_CONTEXT_LOST, code == GL_OUT_OF_MEMORY))
 }
 
@@ -56,7 +57,7 @@ mod tests {
     fn no_other_flag_hides_a_lost_context_or_lack_of_memory() {
         let codes = [GL_CONTEXT_LOST, GL_OUT_OF_MEMORY, GL_INVALID_FRAMEBUFFER_OPERATION];
         for first in 0..codes.len() {
-            assert_eq!(gravest(codes[first..].iter().copied()), Some(codes[first]));
+            assert_eq!(most_serious(codes[first..].iter().copied()), Some(codes[first]));
         }
     }
 }

@@ -56,10 +56,10 @@ use crate::sys::gl::*;
 use crate::wrap::{active, convert, fork};
 use std::ffi::c_void;
 
-#[inline(always)]
+/// Whether a wrapper may change the current context. If not, the command is recorded as skipped.
+#[inline]
 fn may_change_state(command: &'static str) -> bool {
     #[cold]
-    #[inline(never)]
     fn record(command: &'static str) {
         let forked = fork::happened();
         skip(command, if forked { SkipReason::Forked } else { SkipReason::ForeignContext });

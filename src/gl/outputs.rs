@@ -23,12 +23,14 @@ fn is_known(command: &'static str, pname: GLenum) -> bool {
     convert::permits(command, known && !crashes && !has_no_bound)
 }
 
+/// Runs a query that writes a few values, and gives the first `N`.
 pub(super) fn few<T: Copy + Default, const N: usize>(query: impl FnOnce(*mut T)) -> [T; N] {
     let mut room = [T::default(); ROOM];
     query(room.as_mut_ptr());
     first(&room)
 }
 
+/// Like [`few`], but skips a `pname` whose answer has an unknown size.
 pub(super) fn named<T: Copy + Default, const N: usize>(
     command: &'static str,
     pname: GLenum,
@@ -37,7 +39,7 @@ pub(super) fn named<T: Copy + Default, const N: usize>(
     if is_known(command, pname) { few(query) } else { first(&[]) }
 }
 
-/// A list of `count` values. A count that nobody reported gives no list, and no call.
+/// Runs a query that writes `count` values. If the count is not positive, the query is not run.
 pub(super) fn list<T: Copy + Default>(count: GLint, query: impl FnOnce(*mut T)) -> Vec<T> {
     let Ok(count @ 1..) = usize::try_from(count) else { return Vec::new() };
     let mut room = vec![T::default(); count + ROOM];
@@ -56,6 +58,7 @@ fn list_length(pname: GLenum) -> Option<GLint> {
     Some(count)
 }
 
+/// Like [`named`], for a `glGet*` query, whose answer may be a list.
 pub(super) fn state<T: Copy + Default, const N: usize>(
     command: &'static str,
     pname: GLenum,
@@ -76,7 +79,8 @@ pub fn get_integer_list(pname: GLenum) -> Vec<GLint> {
     list(count, |values| unsafe { glGetIntegerv(pname, values) })
 }
 
-/// Reads a string into growing room. Drivers report junk lengths, so only the NUL is believed.
+/// Reads a string into a buffer that grows until it fits. Some drivers report wrong lengths, so the
+/// string ends at its NUL.
 pub(super) fn text(mut query: impl FnMut(GLsizei, *mut GLchar)) -> String {
     const MOST: usize = 1 << 26;
     let mut capacity = 256;

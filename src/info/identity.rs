@@ -100,7 +100,8 @@ pub struct Identity {
     pub(super) is_rogue: bool,
 }
 
-/// Lower-case marks of each family. The first match wins, so software precedes its host's GPU.
+/// Lower-case marks of each family. The first match wins, so a software driver comes
+/// before any GPU that its name mentions.
 const MARKS: &[(&str, Family, Vendor)] = &[
     ("llvmpipe", Family::Llvmpipe, Vendor::Unknown),
     ("softpipe", Family::Softpipe, Vendor::Unknown),
@@ -130,7 +131,6 @@ const OTHER_SOFTWARE: [&str; 3] = ["pixelflinger", "software rasterizer", "basic
 const EMULATORS: [&str; 5] = ["emulator", "translator", "bluestacks", "mumu", "leapdroid"];
 
 /// What follows the first `mark` that starts a word.
-#[inline(never)]
 fn after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
     let bytes = text.as_bytes();
     let start = (0..bytes.len()).find(|&at| {
@@ -199,11 +199,11 @@ impl Identity {
 
         // Emulators borrow a phone's renderer name but keep their own vendor or version string.
         let is_direct = layer.is_none() && !is_mesa;
-        let borrows_a_name = match family {
-            Family::Adreno => is_direct && model >= Some(300) && !mentions(&["v@"]),
-            Family::Mali => layer.is_none() && mentions(&["amd", "intel", "nvidia"]),
-            _ => false,
-        };
+        let is_false_adreno =
+            family == Family::Adreno && is_direct && model >= Some(300) && !mentions(&["v@"]);
+        let is_false_mali =
+            family == Family::Mali && layer.is_none() && mentions(&["amd", "intel", "nvidia"]);
+        let borrows_a_name = is_false_adreno || is_false_mali;
         Self {
             vendor,
             family,

@@ -180,7 +180,6 @@ impl Workarounds {
     }
 
     /// Whether the set holds `workaround`.
-    #[inline]
     pub fn contains(self, workaround: Workaround) -> bool {
         self.0 & 1 << workaround as u32 != 0
     }

@@ -110,7 +110,7 @@ fn open() -> Libraries {
     let paths = match (&egl, &overrides.gles, &overrides.egl) {
         (None, ..) => Vec::new(),
         (_, Some(gles), _) => vec![gles.clone()],
-        // One blob serves both.
+        // A vendor's driver may have both APIs in one file.
         (Some(egl), ..) if egl.symbol(c"glGetString").is_some() => vec![egl.path.clone()],
         (_, _, Some(named)) => siblings(named),
         _ => system(NAMES.gles),

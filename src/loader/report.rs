@@ -67,7 +67,6 @@ pub fn report() -> Report {
 }
 
 impl fmt::Display for Report {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [egl, gles] = [&self.egl, &self.gles]
             .map(|path| path.as_ref().map_or("none".into(), |path| path.to_string_lossy()));

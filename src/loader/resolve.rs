@@ -38,7 +38,6 @@ impl Slot {
 
     // Threads that race here find the same address, so none has to wait.
     #[cold]
-    #[inline(never)]
     fn resolve(&self, names: &'static str) -> Option<NonNull<c_void>> {
         if !self.missing.load(Ordering::Relaxed) {
             if let Some(address) = look_up(names) {
@@ -62,11 +61,11 @@ fn find(name: &CStr) -> Option<(NonNull<c_void>, Route)> {
     }
     let libraries = libraries();
     let egl = libraries.egl.as_ref()?;
-    let (home, route) = match name.to_bytes().starts_with(b"egl") {
+    let (library, route) = match name.to_bytes().starts_with(b"egl") {
         true => (Some(egl), Route::EglLibrary),
         false => (libraries.gles.as_ref(), Route::GlesLibrary),
     };
-    if let Some(address) = home.and_then(|library| library.symbol(name)) {
+    if let Some(address) = library.and_then(|library| library.symbol(name)) {
         return Some((address, route));
     }
     type GetProcAddress = unsafe extern "system" fn(*const c_char) -> *mut c_void;

@@ -52,8 +52,8 @@ thread_local! {
     static MUTED: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Records a skipped call for this thread, and logs the first of its kind.
 #[cold]
-#[inline(never)]
 pub(crate) fn skip(command: &'static str, reason: SkipReason) {
     static LOGGED: Mutex<Vec<Skipped>> = Mutex::new(Vec::new());
     let skipped = Skipped { command, reason };

@@ -4,22 +4,23 @@ use crate::error::{Result, error};
 use std::ops::*;
 
 mod sealed {
-    use super::Whole;
+    use super::UncheckedCount;
 
     pub trait Count: Copy {
-        fn whole(self) -> Whole;
+        fn whole(self) -> UncheckedCount;
     }
     pub trait Extent {
         const AXES: usize;
-        fn axes(self, fill: Whole) -> [Whole; 3];
+        fn axes(self, fill: UncheckedCount) -> [UncheckedCount; 3];
     }
     pub trait CountRange {
-        fn ends(&self) -> (Whole, Option<Whole>);
+        fn ends(&self) -> (UncheckedCount, Option<UncheckedCount>);
     }
 }
 
-/// A count that has not been checked yet. A `usize` past `i64::MAX` saturates, and fits nothing.
-pub(crate) type Whole = i64;
+/// A count that has not been checked yet. It may be negative. A `usize` past `i64::MAX` becomes
+/// `i64::MAX`, which every later check refuses.
+pub(crate) type UncheckedCount = i64;
 
 /// A size or an index: `u32`, `usize` or `i32`. A negative one is an error where it is used.
 #[diagnostic::on_unimplemented(
@@ -42,10 +43,9 @@ macro_rules! count {
     ($($ty:ty)*) => {$(
         impl Count for $ty {}
         impl sealed::Count for $ty {
-            #[inline]
             #[allow(clippy::unnecessary_fallible_conversions)]
-            fn whole(self) -> Whole {
-                Whole::try_from(self).unwrap_or(Whole::MAX)
+            fn whole(self) -> UncheckedCount {
+                UncheckedCount::try_from(self).unwrap_or(UncheckedCount::MAX)
             }
         }
     )*};
@@ -56,8 +56,7 @@ count!(u32 usize i32);
 impl<T: Count> Extent for T {}
 impl<T: Count> sealed::Extent for T {
     const AXES: usize = 1;
-    #[inline]
-    fn axes(self, fill: Whole) -> [Whole; 3] {
+    fn axes(self, fill: UncheckedCount) -> [UncheckedCount; 3] {
         [self.whole(), fill, fill]
     }
 }
@@ -67,8 +66,7 @@ macro_rules! extent {
         impl<T: Count> Extent for [T; $len] {}
         impl<T: Count> sealed::Extent for [T; $len] {
             const AXES: usize = $len;
-            #[inline]
-            fn axes(self, fill: Whole) -> [Whole; 3] {
+            fn axes(self, fill: UncheckedCount) -> [UncheckedCount; 3] {
                 std::array::from_fn(|axis| self.get(axis).map_or(fill, |count| count.whole()))
             }
         }
@@ -81,7 +79,7 @@ macro_rules! range {
     ($($range:ident $this:ident => $ends:expr;)*) => {$(
         impl<T: Count> CountRange for $range<T> {}
         impl<T: Count> sealed::CountRange for $range<T> {
-            fn ends(&self) -> (Whole, Option<Whole>) {
+            fn ends(&self) -> (UncheckedCount, Option<UncheckedCount>) {
                 let $this = self;
                 $ends
             }
@@ -99,15 +97,18 @@ range! {
 
 impl CountRange for RangeFull {}
 impl sealed::CountRange for RangeFull {
-    fn ends(&self) -> (Whole, Option<Whole>) {
+    fn ends(&self) -> (UncheckedCount, Option<UncheckedCount>) {
         (0, None)
     }
 }
 
 /// Checks a range against a length.
-pub(crate) fn bounds((start, end): (Whole, Option<Whole>), len: usize) -> Result<Range<usize>> {
-    let end = end.unwrap_or(len as Whole);
-    if 0 <= start && start <= end && end <= len as Whole {
+pub(crate) fn bounds(
+    (start, end): (UncheckedCount, Option<UncheckedCount>),
+    len: usize,
+) -> Result<Range<usize>> {
+    let end = end.unwrap_or(len as UncheckedCount);
+    if 0 <= start && start <= end && end <= len as UncheckedCount {
         return Ok(start as usize..end as usize);
     }
     Err(error!(OutOfRange, "the slice {start}..{end} is not within a buffer of {len} elements"))

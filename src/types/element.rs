@@ -88,7 +88,6 @@ pub(super) use pod;
 
 pod!(Word);
 
-#[inline]
 pub(crate) fn bytes_of<T: Element>(items: &[T]) -> &[u8] {
     // SAFETY: an `Element` has no padding.
     unsafe { std::slice::from_raw_parts(items.as_ptr().cast(), size_of_val(items)) }

@@ -68,7 +68,7 @@ impl Layout {
                 len > 0 && element.has_std430_twin() && element.fills_its_stride()
             }
             Self::Narrow { .. } => false,
-            _ => true,
+            Self::Value(_) | Self::Struct { .. } | Self::Word => true,
         }
     }
 
@@ -83,7 +83,7 @@ impl Layout {
                 let (inner, count) = element.innermost();
                 (inner, count * len)
             }
-            _ => (self, 1),
+            Self::Value(_) | Self::Struct { .. } | Self::Narrow { .. } | Self::Word => (self, 1),
         }
     }
 
@@ -94,7 +94,7 @@ impl Layout {
             Self::Struct { fields, .. } => {
                 fields.iter().rfind(|one| one.offset <= first).map(|one| (one.offset, one.layout))
             }
-            _ => None,
+            Self::Value(_) | Self::Narrow { .. } | Self::Word => None,
         };
         let inner = inner.filter(|(start, inner)| last - start < inner.size());
         let Some((start, inner)) = inner else { return (0, self) };
@@ -109,7 +109,7 @@ impl Layout {
                 ((offset - start) % ty.alignment() / 4 < ty.rows.into()).then_some(ty.scalar)
             }
             (_, Self::Word) => Some(Scalar::Uint),
-            _ => None,
+            (_, Self::Array { .. } | Self::Struct { .. } | Self::Narrow { .. }) => None,
         }
     }
 
@@ -127,7 +127,8 @@ impl Layout {
                 let field = fields.iter().find(|field| field.glsl_name() == &path[1..end])?;
                 (field.offset, field.layout, &path[end..])
             }
-            _ => return None,
+            (Self::Array { .. } | Self::Struct { .. }, Some(_)) => return None,
+            (Self::Value(_) | Self::Narrow { .. } | Self::Word, Some(_)) => return None,
         };
         inner.find(rest).map(|(within, found)| (offset + within, found))
     }

@@ -18,19 +18,16 @@ macro_rules! matrix {
 
         impl $name {
             /// The matrix with these columns.
-            #[inline]
             pub fn from_columns(columns: [$column; $columns]) -> Self {
                 columns.map($column::to_array).into()
             }
 
             /// The columns, in order.
-            #[inline]
             pub fn columns(self) -> [$column; $columns] {
                 self.0.map(|column| array::from_fn(|row| column[row]).into())
             }
 
             /// Ones on the diagonal, and zeros elsewhere.
-            #[inline]
             pub fn identity() -> Self {
                 Self(array::from_fn(|column| array::from_fn(|row| f32::from(row == column && row < $rows))))
             }
@@ -41,14 +38,12 @@ macro_rules! matrix {
         }
 
         impl From<[[f32; $rows]; $columns]> for $name {
-            #[inline]
             fn from(columns: [[f32; $rows]; $columns]) -> Self {
                 Self(columns.map(|column| array::from_fn(|row| *column.get(row).unwrap_or(&0.0))))
             }
         }
 
         impl From<$name> for [[f32; $rows]; $columns] {
-            #[inline]
             fn from(matrix: $name) -> Self {
                 matrix.columns().map($column::to_array)
             }
@@ -56,7 +51,6 @@ macro_rules! matrix {
 
         #[cfg(feature = "mint")]
         impl From<mint::$mint<f32>> for $name {
-            #[inline]
             fn from(matrix: mint::$mint<f32>) -> Self {
                 <[[f32; $rows]; $columns]>::from(matrix).into()
             }
@@ -64,7 +58,6 @@ macro_rules! matrix {
 
         #[cfg(feature = "mint")]
         impl From<$name> for mint::$mint<f32> {
-            #[inline]
             fn from(matrix: $name) -> Self {
                 <[[f32; $rows]; $columns]>::from(matrix).into()
             }
@@ -72,14 +65,12 @@ macro_rules! matrix {
 
         // A kernel may leave anything in the padding.
         impl PartialEq for $name {
-            #[inline]
             fn eq(&self, other: &Self) -> bool {
                 self.columns() == other.columns()
             }
         }
 
         impl fmt::Debug for $name {
-            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.debug_tuple(stringify!($name)).field(&self.columns()).finish()
             }
@@ -92,7 +83,6 @@ macro_rules! matrix {
 
         impl Neg for $name {
             type Output = Self;
-            #[inline]
             fn neg(self) -> Self {
                 self * -1.0
             }
@@ -100,7 +90,6 @@ macro_rules! matrix {
 
         impl Mul<$row> for $name {
             type Output = $column;
-            #[inline]
             fn mul(self, vector: $row) -> $column {
                 let terms = self.columns().into_iter().zip(vector.to_array());
                 terms.fold($column::default(), |sum, (column, weight)| sum + column * weight)
@@ -110,7 +99,6 @@ macro_rules! matrix {
     (@op $name:ident: $trait:ident::$method:ident($other:ty) |$a:ident, $b:ident, $at:ident| $column:expr) => {
         impl $trait<$other> for $name {
             type Output = Self;
-            #[inline]
             fn $method(self, $b: $other) -> Self {
                 let $a = self.columns();
                 Self::by_column(|$at| $column)
@@ -135,7 +123,6 @@ macro_rules! square {
         impl $name {
             /// The matrix with rows and columns exchanged.
             #[must_use]
-            #[inline]
             pub fn transpose(self) -> Self {
                 Self::by_column(|column| array::from_fn(|row| self.0[row][column]).into())
             }
@@ -143,7 +130,6 @@ macro_rules! square {
 
         impl Mul for $name {
             type Output = Self;
-            #[inline]
             fn mul(self, other: Self) -> Self {
                 Self::from_columns(other.columns().map(|column| self * column))
             }

@@ -18,7 +18,7 @@ mod value_type;
 mod vector;
 
 pub use count::{Count, CountRange, Extent};
-pub(crate) use count::{Whole, bounds};
+pub(crate) use count::{UncheckedCount as Whole, bounds};
 pub(crate) use element::bytes_of;
 pub use element::{Element, Word};
 pub use f16::F16;

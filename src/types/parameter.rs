@@ -13,7 +13,6 @@ pub enum Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    #[inline]
     pub fn of<T: Element>(items: &'a [T]) -> Self {
         Self::Data(T::LAYOUT, bytes_of(items))
     }
@@ -35,7 +34,6 @@ pub trait Parameter: AsValue {}
 impl<T: AsValue + ?Sized> Parameter for T {}
 
 impl<T: AsValue + ?Sized> AsValue for &T {
-    #[inline]
     fn as_value(&self) -> Value<'_> {
         (**self).as_value()
     }
@@ -46,7 +44,6 @@ impl<T: AsValue + ?Sized> AsValue for &T {
 macro_rules! __parameter {
     ($ty:ty) => {
         impl $crate::__private::AsValue for $ty {
-            #[inline]
             fn as_value(&self) -> $crate::__private::Value<'_> {
                 $crate::__private::Value::of(::core::slice::from_ref(self))
             }
@@ -60,16 +57,14 @@ crate::__parameter!(u32);
 crate::__parameter!(Word);
 
 impl<T: Element> AsValue for [T] {
-    #[inline]
     fn as_value(&self) -> Value<'_> {
         Value::of(self)
     }
 }
 
-macro_rules! host_only {
+macro_rules! not_an_element {
     ($($ty:ty => $variant:ident),*) => {$(
         impl AsValue for $ty {
-            #[inline]
             fn as_value(&self) -> Value<'_> {
                 Value::$variant(std::slice::from_ref(self))
             }
@@ -83,13 +78,12 @@ macro_rules! host_only {
     )*};
 }
 
-host_only!(usize => Sizes, bool => Bools);
+not_an_element!(usize => Sizes, bool => Bools);
 
 impl<T, const N: usize> AsValue for [T; N]
 where
     [T]: AsValue,
 {
-    #[inline]
     fn as_value(&self) -> Value<'_> {
         self[..].as_value()
     }

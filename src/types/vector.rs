@@ -6,13 +6,11 @@ use super::{Scalar, ValueType};
 use std::ops::*;
 
 /// The largest `f32` that is not above `value`. An `f64` holds both exactly.
-#[inline]
 fn round_down(value: f64) -> f32 {
     let nearest = value as f32;
     if f64::from(nearest) > value { nearest.next_down() } else { nearest }
 }
 
-#[inline]
 fn round_up(value: f64) -> f32 {
     let nearest = value as f32;
     if f64::from(nearest) < value { nearest.next_up() } else { nearest }
@@ -28,14 +26,12 @@ macro_rules! operator {
     ($name:ident, $scalar:ty, $trait:ident::$method:ident, $assign:ident::$assign_method:ident, $op:expr) => {
         impl $trait for $name {
             type Output = Self;
-            #[inline]
             fn $method(self, other: Self) -> Self {
                 self.zip(other, $op)
             }
         }
         impl $trait<$scalar> for $name {
             type Output = Self;
-            #[inline]
             fn $method(self, other: $scalar) -> Self {
                 self.zip(Self::splat(other), $op)
             }
@@ -84,21 +80,18 @@ macro_rules! vector {
             }
 
             /// The sum of the components' products.
-            #[inline]
             pub fn dot(self, other: Self) -> $scalar {
                 (self * other).to_array().into_iter().fold(<$scalar>::default(), <$scalar>::$add)
             }
 
             /// The smaller of each pair of components. A NaN loses to a number.
             #[must_use]
-            #[inline]
             pub fn min(self, other: Self) -> Self {
                 self.zip(other, |a, b| if b < a || is_nan(a) { b } else { a })
             }
 
             /// The larger of each pair of components. A NaN loses to a number.
             #[must_use]
-            #[inline]
             pub fn max(self, other: Self) -> Self {
                 self.zip(other, |a, b| if b > a || is_nan(a) { b } else { a })
             }
@@ -109,14 +102,12 @@ macro_rules! vector {
         }
 
         impl From<[$scalar; $len]> for $name {
-            #[inline]
             fn from([$($axis),*]: [$scalar; $len]) -> Self {
                 Self { $($axis),* }
             }
         }
 
         impl From<$name> for [$scalar; $len] {
-            #[inline]
             fn from(vector: $name) -> Self {
                 vector.to_array()
             }
@@ -124,7 +115,6 @@ macro_rules! vector {
 
         #[cfg(feature = "mint")]
         impl From<mint::$mint<$scalar>> for $name {
-            #[inline]
             fn from(vector: mint::$mint<$scalar>) -> Self {
                 Self { $($axis: vector.$axis),* }
             }
@@ -132,7 +122,6 @@ macro_rules! vector {
 
         #[cfg(feature = "mint")]
         impl From<$name> for mint::$mint<$scalar> {
-            #[inline]
             fn from(vector: $name) -> Self {
                 vector.to_array().into()
             }
@@ -140,7 +129,6 @@ macro_rules! vector {
 
         impl Neg for $name {
             type Output = Self;
-            #[inline]
             fn neg(self) -> Self {
                 self.to_array().map(<$scalar>::$neg).into()
             }
@@ -148,7 +136,6 @@ macro_rules! vector {
 
         impl Mul<$name> for $scalar {
             type Output = $name;
-            #[inline]
             fn mul(self, vector: $name) -> $name {
                 vector * self
             }
@@ -156,7 +143,6 @@ macro_rules! vector {
 
         impl Div<$name> for $scalar {
             type Output = $name;
-            #[inline]
             fn div(self, vector: $name) -> $name {
                 $name::splat(self) / vector
             }
@@ -183,25 +169,21 @@ macro_rules! integer_vector {
 
         impl $name {
             /// The nearest floats, with ties to even.
-            #[inline]
             pub fn to_f32(self) -> $float {
                 self.to_array().map(|value| value as f32).into()
             }
 
             /// The floats rounded toward negative infinity.
-            #[inline]
             pub fn to_f32_down(self) -> $float {
                 self.to_array().map(|value| round_down(value.into())).into()
             }
 
             /// The floats rounded toward positive infinity.
-            #[inline]
             pub fn to_f32_up(self) -> $float {
                 self.to_array().map(|value| round_up(value.into())).into()
             }
 
             /// The floats with the same bits.
-            #[inline]
             pub fn bits_to_f32(self) -> $float {
                 self.to_array().map(|value| f32::from_bits(value as u32)).into()
             }
@@ -217,13 +199,11 @@ macro_rules! vectors {
 
         impl $float {
             /// The unsigned integers with the same bits.
-            #[inline]
             pub fn bits_to_u32(self) -> $uint {
                 self.to_array().map(f32::to_bits).into()
             }
 
             /// The signed integers with the same bits.
-            #[inline]
             pub fn bits_to_i32(self) -> $int {
                 self.to_array().map(|value| value.to_bits() as i32).into()
             }

@@ -6,6 +6,7 @@ use std::num::NonZeroU64;
 /// Names one context of this crate. Unlike an EGL handle, it is never reused.
 pub(crate) type ContextId = NonZeroU64;
 
+/// What the safe wrappers need to know about this thread.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Active {
     /// The guarded context that is current.
@@ -21,7 +22,7 @@ thread_local! {
         const { Cell::new(Active { context: None, open_to_wrappers: false, guarded: false }) };
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn get() -> Active {
     ACTIVE.with(Cell::get)
 }

@@ -4,7 +4,6 @@ use crate::loader::{SkipReason, skip};
 use std::ffi::{CStr, CString, c_char};
 
 /// How many whole groups `len` items make, if a C integer can say so.
-#[inline(always)]
 pub(crate) fn count<T: TryFrom<usize>>(len: usize, group: usize) -> Option<T> {
     T::try_from(len / group).ok().filter(|_| len.is_multiple_of(group))
 }

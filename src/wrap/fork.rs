@@ -9,11 +9,11 @@ static FORKED: AtomicBool = AtomicBool::new(false);
 #[cfg_attr(not(unix), allow(dead_code))]
 extern "C" fn in_child() {
     FORKED.store(true, Ordering::Relaxed);
-    // Live guards now miss their fast path, and meet the check on the slow one.
+    // With no context active, the next use of a live guard tries to activate one, which is refused.
     active::set(Active { guarded: active::get().guarded, ..Active::default() });
 }
 
-/// Call before the driver starts.
+/// Starts to watch for forks. Call it before the driver starts.
 pub(crate) fn watch() {
     #[cfg(unix)]
     {

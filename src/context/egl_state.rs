@@ -5,7 +5,7 @@ use crate::error::{Result, error};
 use crate::sys::egl::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Binding {
+pub(super) struct EglState {
     pub api: EGLenum,
     pub display: EGLDisplay,
     pub draw: EGLSurface,
@@ -14,25 +14,26 @@ pub(super) struct Binding {
 }
 
 // SAFETY: EGL's handles are only names, which any thread may pass to EGL.
-unsafe impl Send for Binding {}
+unsafe impl Send for EglState {}
 // SAFETY: as for `Send`.
-unsafe impl Sync for Binding {}
+unsafe impl Sync for EglState {}
 
-/// Makes `api` the thread's client API. `EGL_NONE`, which is where a driver may start, cannot be.
+/// Makes `api` the thread's client API. A thread may start with `EGL_NONE`, which cannot be bound
+/// again, so asking for that does nothing.
 pub(super) fn bind_api(api: EGLenum) -> bool {
     // SAFETY: this takes no pointer, and switches no context.
     api == EGL_NONE as EGLenum || unsafe { eglBindAPI(api) } != EGL_FALSE
 }
 
-impl Binding {
+impl EglState {
     pub(super) fn current() -> Self {
-        // OpenVG has a current context of its own. The one that a guard replaces is OpenGL's.
-        let mut binding = Self::of_bound_api();
-        if binding.api == EGL_OPENVG_API && bind_api(EGL_OPENGL_ES_API) {
-            binding = Self { api: EGL_OPENVG_API, ..Self::of_bound_api() };
+        // OpenVG has a current context of its own. A guard replaces OpenGL's, so save that one.
+        let mut state = Self::of_bound_api();
+        if state.api == EGL_OPENVG_API && bind_api(EGL_OPENGL_ES_API) {
+            state = Self { api: EGL_OPENVG_API, ..Self::of_bound_api() };
             bind_api(EGL_OPENVG_API);
         }
-        binding
+        state
     }
 
     fn of_bound_api() -> Self {
@@ -44,13 +45,13 @@ impl Binding {
         Self { api, display: egl::get_current_display(), draw, read, context }
     }
 
-    /// No context. The display stays, since releasing one needs a valid display.
+    /// This state with no context. It keeps the display, which EGL needs to release a context.
     pub(super) fn released(self) -> Self {
         Self { draw: EGL_NO_SURFACE, read: EGL_NO_SURFACE, context: EGL_NO_CONTEXT, ..self }
     }
 
     fn make_current(self) -> Result<()> {
-        // SAFETY: a guard keeps its own handles alive, and EGL refuses any of the host's that died.
+        // SAFETY: a guard keeps its own handles alive, and EGL refuses a dead one of the host app's.
         if unsafe { eglMakeCurrent(self.display, self.draw, self.read, self.context) } != EGL_FALSE
         {
             return Ok(());
