@@ -38,8 +38,12 @@ fn check(command: &Command, text: &str) -> Result<Check, String> {
     let (function, list) =
         call.ok_or_else(|| format!("expected `check=function(parameters)`, found `{text}`"))?;
     let params = list.split_terminator(',').map(|name| {
-        let param = command.params.iter().find(|param| param.name == name && is_plain(&param.ty));
-        param.map(|_| name.to_owned()).ok_or_else(|| format!("no number is named `{name}`"))
+        let param = command.params.iter().find(|param| param.name == name);
+        let param =
+            param.filter(|param| is_plain(&param.ty) || matches!(param.hint, Some(Hint::Array(_))));
+        param
+            .map(|_| name.to_owned())
+            .ok_or_else(|| format!("no number or array is named `{name}`"))
     });
     Ok(Check { function: identifier(function)?, params: params.collect::<Result<_, _>>()? })
 }
@@ -90,7 +94,13 @@ fn validate(command: &Command) -> Result<(), String> {
         let fits = match hint {
             Hint::Bytes { .. } => pointee == "c_void",
             Hint::Str | Hint::Text { .. } => matches!(pointee, "GLchar" | "c_char"),
-            _ => is_plain(pointee),
+            Hint::Slice { .. }
+            | Hint::Array(_)
+            | Hint::Out { .. }
+            | Hint::One
+            | Hint::Values
+            | Hint::State
+            | Hint::Null => is_plain(pointee),
         };
         if !fits || hint.is_output() != param.ty.starts_with("*mut") {
             return Err(format!("the hint on `{name}` does not fit its type `{}`", param.ty));

@@ -1,7 +1,7 @@
 //! Makes, switches and destroys contexts and their pbuffers.
 
 use super::{Config, ContextHandle, Display, SurfaceHandle};
-use super::{attribute_list, driver_is_usable, may_change_state};
+use super::{attribute_list, driver_is_usable, get_config_attrib, may_change_state};
 use crate::sys::egl::*;
 use crate::wrap::active::{self, Active};
 use crate::wrap::convert;
@@ -40,15 +40,37 @@ pub fn destroy_context(display: Display, context: ContextHandle) -> bool {
         && unsafe { eglDestroyContext(display.as_raw(), context.as_raw()) } != EGL_FALSE
 }
 
-/// Calls [`eglCreatePbufferSurface`]. When missing or refused, it returns `None`.
+/// Whether no side is longer than the config allows. Mesa makes such a surface, and crashes in it.
+fn fits_pbuffer(display: Display, config: Config, attributes: &[(EGLint, EGLint)]) -> bool {
+    const USUAL_MAX_SIDE: EGLint = 4096;
+    let largest = attributes.iter().rfind(|pair| pair.0 == EGL_LARGEST_PBUFFER);
+    let driver_shrinks_it = largest.is_some_and(|pair| pair.1 != 0);
+    let fits = |&(name, len): &(EGLint, EGLint)| {
+        let limit = match name {
+            EGL_WIDTH => EGL_MAX_PBUFFER_WIDTH,
+            EGL_HEIGHT => EGL_MAX_PBUFFER_HEIGHT,
+            _ => return true,
+        };
+        // A driver that reports no maximum still gets the sizes that Mesa allows.
+        let most = get_config_attrib(display, config, limit).unwrap_or(0);
+        len <= most.max(USUAL_MAX_SIDE)
+    };
+    driver_shrinks_it || attributes.iter().all(fits)
+}
+
+/// Calls [`eglCreatePbufferSurface`]. When missing or refused, it returns `None`. A side beyond the
+/// config's maximum is refused.
 pub fn create_pbuffer_surface(
     display: Display,
     config: Config,
     attributes: &[(EGLint, EGLint)],
 ) -> Option<SurfaceHandle> {
+    const COMMAND: &str = "eglCreatePbufferSurface";
     let list = attribute_list(attributes);
+    let may_call = driver_is_usable(COMMAND)
+        && convert::permits(COMMAND, fits_pbuffer(display, config, attributes));
     // SAFETY: the handles are live and the list is closed.
-    SurfaceHandle::new(driver_is_usable("eglCreatePbufferSurface").then(|| unsafe {
+    SurfaceHandle::new(may_call.then(|| unsafe {
         eglCreatePbufferSurface(display.as_raw(), config.as_raw(), list.as_ptr())
     })?)
 }

@@ -58,6 +58,24 @@ pub(super) fn texture_side(len: GLsizei) -> GLsizei {
     if LIMITS.into_iter().any(|limit| [len] <= get_integerv(limit)) { len } else { -1 }
 }
 
+/// The base level must be one that some texture can have. Mesa takes any, and indexes an array by it.
+pub(super) fn texture_parameter(
+    command: &'static str,
+    name: GLenum,
+    value: impl Into<f64>,
+) -> bool {
+    let last_level = || get_integerv::<1>(GL_MAX_TEXTURE_SIZE)[0].max(1).ilog2();
+    permits(command, name != GL_TEXTURE_BASE_LEVEL || value.into().round() <= last_level().into())
+}
+
+pub(super) fn texture_parameters(
+    command: &'static str,
+    name: GLenum,
+    values: &[impl Into<f64> + Copy; 4],
+) -> bool {
+    texture_parameter(command, name, values[0])
+}
+
 pub(super) fn readable_uniform(command: &'static str, program: GLuint, location: GLint) -> bool {
     permits(command, !hides_locations() || !may_be_hidden(program, location))
 }

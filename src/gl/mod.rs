@@ -28,6 +28,7 @@
 //!
 //! - the end of a range of bytes or of texels does not fit the type of its arguments;
 //! - a pixel transfer reaches past its slice, or moves 2 GiB or more in one call;
+//! - a texture's base level is past the last level of the largest texture;
 //! - colours are read while the read buffer is `GL_NONE`;
 //! - on Mesa, a uniform is read at a location that no active uniform has, in a program with a
 //!   uniform block. Setting one there does nothing, as at location -1.

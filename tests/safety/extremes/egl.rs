@@ -31,6 +31,8 @@ fn egl_wrappers_survive_extreme_attributes() {
         let config = egl::choose_config(display, &wish)[0];
         let version = [(EGL_CONTEXT_MAJOR_VERSION, 3), (EGL_CONTEXT_MINOR_VERSION, 1)];
         let context = egl::create_context(display, config, &version).unwrap();
+        let too_tall = [(EGL_WIDTH, 4), (EGL_HEIGHT, EGLint::MAX)];
+        assert!(egl::create_pbuffer_surface(display, config, &too_tall).is_none());
         let mut drawn = 0;
         each_seed(200, |random| {
             egl::choose_config(display, &varied(random, &wish));

@@ -17,6 +17,18 @@ fn assert_refused<T>(call: impl FnOnce() -> T) {
 }
 
 #[test]
+fn a_base_level_that_no_texture_has_is_refused() {
+    let _scene = Scene::new();
+    let (flat, base) = (GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL);
+    new_texture(flat);
+    gl::tex_parameteri(flat, base, 3);
+    assert_refused(|| gl::tex_parameteri(flat, base, 1000));
+    assert_refused(|| gl::tex_parameterf(flat, base, 1e9));
+    assert_refused(|| gl::tex_parameteriv(flat, base, &[i32::MAX; 4]));
+    assert_eq!(gl::get_tex_parameteriv(flat, base), [3]);
+}
+
+#[test]
 fn a_range_whose_end_overflows_is_refused() {
     let scene = Scene::new();
     let (far, read, write) = (isize::MAX - 15, GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER);

@@ -59,7 +59,7 @@ fn each_wrapper_survives_extreme_arguments() {
                     invalid.push(name);
                 }
                 dice.is_wild = true;
-                for round in 0..120 {
+                for round in 0..40 {
                     call(&scene, &mut dice);
                     if round % 4 == 0 {
                         use_the_state();

@@ -93,7 +93,7 @@ fn hints_that_would_be_unsound_are_refused() {
         ("(v: *mut GLint)", "query v", "expected `name=hint`, found `v`"),
         ("(v: *mut GLint)", "query w=one", "no parameter is named `w`"),
         ("(a: GLint)", "query check=span", "expected `check=function(parameters)`"),
-        ("(a: GLint)", "query check=span(a,b)", "no number is named `b`"),
+        ("(a: GLint)", "query check=span(a,b)", "no number or array is named `b`"),
         ("(v: *mut GLint)", "query v=many", "unknown hint `many`"),
         ("(v: *mut GLint)", "query v=one v=null", "`v` has two hints"),
         ("(v: *mut GLint)", "query", "the pointer `v` needs a hint"),
