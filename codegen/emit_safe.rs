@@ -174,7 +174,6 @@ fn wrapper(api: Api, command: &Command, changes_state: bool) -> String {
         "/// Calls [`{name}`]. {}
 ///
 /// {rule}{checked_note} When missing or skipped, it {outcome}.
-#[inline]
 #[allow(clippy::too_many_arguments)]
 pub fn {}{}({}){returns} {{
 {checks}    // SAFETY: every pointer is to live memory of the length that the command's hints give.

@@ -66,6 +66,7 @@ fn when_missing(entries: &Entries, command: &Command) -> String {
     }
 }
 
+/// The function is `#[inline]`, so that a call from another crate costs one load and one indirect call.
 fn function(api: Api, entries: &Entries, slot: usize, command: &Command) -> String {
     let list = |print: fn(String, &str) -> String| {
         let params = command.params.iter().map(|param| print(variable(&param.name), &param.ty));

@@ -132,7 +132,9 @@ impl Hint {
             | Hint::Bytes { size: name }
             | Hint::Out { count: name }
             | Hint::Text { capacity: name } => Some(name),
-            _ => None,
+            Hint::Array(_) | Hint::Str | Hint::One | Hint::Values | Hint::State | Hint::Null => {
+                None
+            }
         }
     }
 

@@ -164,29 +164,29 @@ impl ContextBuilder {
         fork::watch();
         fork::refuse_in_child()?;
         required::library()?;
-        let host = EglState::current();
+        let host_app = EglState::current();
         // SAFETY: the handle comes from the loaded EGL library.
-        let display = unsafe { Display::from_raw(host.display) };
+        let display = unsafe { Display::from_raw(host_app.display) };
         let display =
             display.ok_or_else(|| error!(Context, "no EGL context is current on this thread"))?;
-        Ok((host, display, EglContext::active_share_group().unwrap_or(host.context.addr())))
+        Ok((host_app, display, EglContext::active_share_group().unwrap_or(host_app.context.addr())))
     }
 
     /// Makes a context that shares objects with the current one.
     pub(crate) fn build_shared(&self) -> Result<Context> {
         let _muted = mute_this_thread();
-        let (host, display, group) = Self::host_app_context()?;
+        let (host_app, display, group) = Self::host_app_context()?;
         // Android counts a display's users. Without this call, the host app's `eglTerminate` would
         // end the display under the new context.
         initialize(display)?;
-        let context = create(display, self, Some(Share { context: host.context, group }))?;
+        let context = create(display, self, Some(Share { context: host_app.context, group }))?;
         self.apply_limits(self.accept(context)?)
     }
 
     /// Wraps the current context without owning it.
     pub(crate) fn adopt(&self) -> Result<Context> {
         let _muted = mute_this_thread();
-        let (host, _, group) = Self::host_app_context()?;
+        let (host_app, _, group) = Self::host_app_context()?;
         let info = DeviceInfo::of_current_context()?;
         ensure!(
             !info.version.is_es_at_least(3, 2)
@@ -204,7 +204,7 @@ impl ContextBuilder {
             "{} crashes on fences without a surface; give the context one, or share with it",
             info.renderer
         );
-        let egl_context = Arc::new(EglContext::new(host, Origin::Adopted, group));
+        let egl_context = Arc::new(EglContext::new(host_app, Origin::Adopted, group));
         let granted = Granted::default();
         self.apply_limits(self.accept(Context {
             egl_context,

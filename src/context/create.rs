@@ -101,7 +101,7 @@ impl ContextFactory {
     fn context(&self, requested: Granted) -> Result<(EglContext, Granted)> {
         let (display, config) = (self.display.as_raw(), self.config.as_raw());
         let share = self.share.map_or(EGL_NO_CONTEXT, |share| share.context);
-        let host_api = egl::query_api();
+        let previous_api = egl::query_api();
         ensure!(
             bind_api(EGL_OPENGL_ES_API),
             Unavailable,
@@ -117,7 +117,7 @@ impl ContextFactory {
         let made = made.ok_or_else(|| {
             error!(Unavailable, "eglCreateContext failed with {}", egl::last_error())
         });
-        bind_api(host_api);
+        bind_api(previous_api);
         let (context, mut granted) = made?;
         if granted.low_priority {
             // The priority is a hint, which the driver may accept and ignore.

@@ -1,4 +1,4 @@
-//! `Context` and its guard.
+//! Owns an EGL context, and lends it to one thread at a time through a guard.
 
 use super::egl_state::EglState;
 use super::thread_lock::ThreadLock;

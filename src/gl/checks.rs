@@ -41,7 +41,7 @@ pub(super) fn edges(command: &'static str, first: GLint, second: GLint) -> bool 
     permits(command, first.checked_sub(second).and(second.checked_sub(first)).is_some())
 }
 
-/// Colours cannot be read while the read buffer is `GL_NONE`, and Mesa crashes in place of saying so.
+/// Colours cannot be read while the read buffer is `GL_NONE`, and Mesa crashes instead of saying so.
 pub(super) fn colour_source(command: &'static str) -> bool {
     permits(command, get_integerv(GL_READ_BUFFER) != [GL_NONE as GLint])
 }

@@ -58,16 +58,11 @@ use crate::wrap::{active, convert, fork};
 use std::ffi::c_void;
 
 /// Whether a wrapper may change the current context. If not, the command is recorded as skipped.
-#[inline]
 fn may_change_state(command: &'static str) -> bool {
-    #[cold]
-    fn record(command: &'static str) {
-        let forked = fork::happened();
-        skip(command, if forked { SkipReason::Forked } else { SkipReason::ForeignContext });
-    }
     let open = active::get().open_to_wrappers;
     if !open {
-        record(command);
+        let forked = fork::happened();
+        skip(command, if forked { SkipReason::Forked } else { SkipReason::ForeignContext });
     }
     open
 }

@@ -1,4 +1,4 @@
-//! Lends memory to queries that write as much as their arguments imply.
+//! Gives output memory to the queries that take no length, whose arguments imply how much they write.
 
 use crate::sys::gl::*;
 use crate::wrap::convert;

@@ -14,7 +14,7 @@ macro_rules! plain {
     )*};
 }
 
-// No `f64`, so that `&[1.0]` is `f32`.
+// `f64` is left out, so that Rust infers `f32` for a literal such as `&[1.0]`.
 plain!(u8 i8 u16 i16 u32 i32 f32);
 
 impl<T: Plain, const N: usize> sealed::Sealed for [T; N] {}

@@ -77,7 +77,7 @@ table! {
     FlushPeriodically {
         name: "flush-periodically",
         affected: "Qualcomm's driver on Adreno 505 and 630",
-        reason: "work needs flushing, but each time costs up to 2x (reported by TensorFlow Lite)",
+        reason: "work needs flushing, but a flush after every dispatch is up to 2x slower (reported by TensorFlow Lite)",
         needed: |gpu| is(gpu, Family::Adreno) && prefers_few_flushes(gpu),
     }
     ClearFramebufferOnce {
@@ -117,7 +117,7 @@ table! {
     }
     NoGpuTimer {
         name: "no-gpu-timer",
-        affected: "software drivers, Qualcomm's driver, and Arm's but for a Mali-G from r46",
+        affected: "software drivers, Qualcomm's driver, and Arm's except on a Mali-G from r46",
         reason: "timer queries crash or corrupt memory on Mali and give CPU time on Adreno \
                  (reported by Filament), and llvmpipe 22.3 reports 1 ns",
         needed: |gpu| {

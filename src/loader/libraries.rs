@@ -116,7 +116,7 @@ fn open() -> Libraries {
         _ => system(NAMES.gles),
     };
     let gles = first_with(c"glGetString", &paths, &mut failures);
-    // A file that was asked for by name is never replaced in silence.
+    // A file that was asked for by name must not be silently replaced by another.
     let egl = egl.filter(|_| gles.is_some() || overrides.gles.is_none());
     Libraries { egl, gles, failures }
 }

@@ -1,4 +1,4 @@
-//! Host code in the style of Arm Compute Library, line by line through the safe wrappers.
+//! Code in the style of Arm Compute Library, line by line through the safe wrappers.
 
 use crate::support::child;
 use gles_compute::sys::{egl::*, gl::*};

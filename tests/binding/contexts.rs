@@ -60,7 +60,7 @@ fn what_was_granted_is_what_the_context_has() {
 }
 
 #[test]
-fn the_pbuffer_route_gives_a_surface_of_one_pixel() {
+fn the_pbuffer_workaround_gives_a_surface_of_one_pixel() {
     let builder = Context::builder().workaround(Workaround::PbufferSurface, true);
     let _current = with_driver(builder.build()).make_current().unwrap();
     let [draw, read] = thread_state().surfaces;

@@ -29,6 +29,11 @@ pub fn has_binaries(gpu: &Gpu) -> bool {
         && !gpu.device().workarounds().contains(Workaround::NoProgramBinaries)
 }
 
+fn not_run_without_binaries(gpu: &Gpu) {
+    assert!(!has_binaries(gpu), "no program was stored");
+    crate::support::not_run("the driver's program binaries are not cached");
+}
+
 pub fn files(folder: &Path) -> Vec<PathBuf> {
     let items = fs::read_dir(folder).into_iter().flatten();
     let mut paths: Vec<_> = items.map(|item| item.unwrap().path()).collect();
@@ -108,7 +113,7 @@ fn a_damaged_foreign_or_rejected_entry_costs_one_compile() {
     let cache = ProgramCache::new(folder.path());
     let gpu = cached_gpu(&cache);
     compute(&gpu, 1);
-    let Some(path) = files(folder.path()).pop() else { return assert!(!has_binaries(&gpu)) };
+    let Some(path) = files(folder.path()).pop() else { return not_run_without_binaries(&gpu) };
     compute(&gpu, 2);
     let other = files(folder.path()).into_iter().find(|other| *other != path).unwrap();
 
@@ -203,7 +208,7 @@ fn eviction_takes_the_entry_used_longest_ago_and_nothing_else() {
     for variant in 1..=3 {
         compute(&gpu, variant);
         let new = files(folder).into_iter().find(|path| !entries.contains(path));
-        let Some(new) = new else { return assert!(!has_binaries(&gpu)) };
+        let Some(new) = new else { return not_run_without_binaries(&gpu) };
         set_age(&new, 100 - u64::from(variant));
         entries.push(new);
     }

@@ -1,4 +1,4 @@
-//! Shaders and host code in the style of Arm Compute Library's `GCKernel`.
+//! Shaders and their callers in the style of Arm Compute Library's `GCKernel`.
 
 use crate::gpu;
 use crate::support::{ADD, assert_computes, assert_error, probe};

@@ -1,6 +1,6 @@
 //! Whatever the crate accepts reads back right in the kernel, for random layouts on both sides.
 //!
-//! Every word of a host value is different, and the kernel copies out each number by its name.
+//! Every word of a Rust value is different, and the kernel copies out each number by its name.
 
 use crate::gpu;
 use crate::support::each_seed;
@@ -11,7 +11,7 @@ use gles_compute::{Buffer, ErrorKind, Gpu, Launch, Result, gpu_struct};
 
 type Ty = &'static Layout;
 
-/// The bits of the host's word at `index`, which are an ordinary number of each type.
+/// The bits of the Rust value's word at `index`, which are an ordinary number of each type.
 fn word(index: usize) -> u32 {
     0x4000_0000 + index as u32
 }
@@ -118,7 +118,7 @@ fn random_type(random: &mut Rng, depth: u32) -> Ty {
     }
 }
 
-/// A host value of a type that was made at run time.
+/// A Rust value of a type that was made at run time.
 struct Numbered(Ty, Vec<u8>);
 
 impl Numbered {
@@ -171,7 +171,7 @@ gpu_struct! {
     struct Square { a: Mat4 }
 }
 
-/// What a shader's author might write for `ty`. Offsets stay the host's, to say what is meant.
+/// What a shader's author might write for `ty`. Offsets stay Rust's, to say what is meant.
 fn variation(ty: Ty, random: &mut Rng, is_faithful: &mut bool) -> Ty {
     match *ty {
         Layout::Array { element, len } => {

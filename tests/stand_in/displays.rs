@@ -3,14 +3,14 @@
 use crate::harness::*;
 use crate::support::assert_error;
 use gles_compute::{Context, ErrorKind, adapters, availability};
-use stand_in::{Platform, Route, RouteFault, driver};
+use stand_in::{Adapter, AdapterFault, Platform, driver};
 
-fn broken(platform: Platform, fault: RouteFault) -> Route {
-    Route { fault: Some(fault), ..Route::new(platform) }
+fn broken(platform: Platform, fault: AdapterFault) -> Adapter {
+    Adapter { fault: Some(fault), ..Adapter::new(platform) }
 }
 
-fn showing(platform: Platform, strings: &'static str) -> Route {
-    Route { strings, ..Route::new(platform) }
+fn showing(platform: Platform, strings: &'static str) -> Adapter {
+    Adapter { strings, ..Adapter::new(platform) }
 }
 
 const SOFTWARE: &str = "GL_RENDERER=llvmpipe (LLVM 15.0.6, 256 bits)";
@@ -21,8 +21,8 @@ fn each_platform_serves_when_the_others_do_not_start() {
     on_stand_in(|| {
         let platforms = [Platform::Device, Platform::Surfaceless, Platform::Default];
         for working in 0..platforms.len() {
-            driver().routes = platforms.map(|one| broken(one, RouteFault::DoesNotStart)).into();
-            driver().routes[working] = showing(platforms[working], HARDWARE);
+            driver().adapters = platforms.map(|one| broken(one, AdapterFault::DoesNotStart)).into();
+            driver().adapters[working] = showing(platforms[working], HARDWARE);
             assert_eq!(Context::new().unwrap().info().renderer, "Mali-G52 r1 (Panfrost)");
         }
     });
@@ -31,10 +31,10 @@ fn each_platform_serves_when_the_others_do_not_start() {
 #[test]
 fn every_attempt_is_reported_with_its_own_reason() {
     on_stand_in(|| {
-        driver().routes = vec![
+        driver().adapters = vec![
             showing(Platform::Device, "GL_VERSION=OpenGL ES 2.0"),
-            broken(Platform::Surfaceless, RouteFault::DoesNotStart),
-            broken(Platform::Default, RouteFault::NoDisplay),
+            broken(Platform::Surfaceless, AdapterFault::DoesNotStart),
+            broken(Platform::Default, AdapterFault::NoDisplay),
         ];
         let attempts = [
             "device 0: this driver is OpenGL ES 2.0",
@@ -48,9 +48,9 @@ fn every_attempt_is_reported_with_its_own_reason() {
 #[test]
 fn a_gpu_wins_over_broken_and_software_devices_listed_before_it() {
     on_stand_in(|| {
-        driver().routes = vec![
+        driver().adapters = vec![
             showing(Platform::SoftwareDevice, SOFTWARE),
-            broken(Platform::Device, RouteFault::DoesNotStart),
+            broken(Platform::Device, AdapterFault::DoesNotStart),
             // This one does not own up to being software.
             showing(Platform::Device, SOFTWARE),
             showing(Platform::Device, HARDWARE),
@@ -69,7 +69,7 @@ fn a_gpu_wins_over_broken_and_software_devices_listed_before_it() {
 #[test]
 fn software_is_a_last_resort_that_can_be_refused() {
     on_stand_in(|| {
-        driver().routes = vec![showing(Platform::SoftwareDevice, SOFTWARE)];
+        driver().adapters = vec![showing(Platform::SoftwareDevice, SOFTWARE)];
         assert!(Context::new().unwrap().info().identity.is_software);
         let refused = Context::builder().allow_software(false).build();
         assert_error(refused, ErrorKind::Unavailable, &["llvmpipe", "software was refused"]);
@@ -79,7 +79,7 @@ fn software_is_a_last_resort_that_can_be_refused() {
 #[test]
 fn no_display_is_terminated_even_when_it_is_passed_over() {
     on_stand_in(|| {
-        driver().routes = vec![
+        driver().adapters = vec![
             showing(Platform::Device, "GL_VERSION=OpenGL ES 3.0"),
             showing(Platform::Default, HARDWARE),
         ];

@@ -7,7 +7,7 @@ use crate::workload::{ADD, adder, buffers, everything};
 use gles_compute::sys::egl::{EGL_BAD_ALLOC, EGL_CONTEXT_LOST};
 use gles_compute::sys::gl::GL_OUT_OF_MEMORY;
 use gles_compute::{Device, ErrorKind, ProgramCache, Result, is_gles31_available, loader};
-use stand_in::{Effect, Fault, Platform, Quirk, Route, driver};
+use stand_in::{Adapter, Effect, Fault, Platform, Quirk, driver};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -34,7 +34,7 @@ fn each_egl_call_may_fail() {
         let work = || buffers(&Device::builder().low_priority(true).build()?.lock()?);
         for (lines, platform) in [(RICH, Platform::Device), (POWERVR, Platform::Default)] {
             pretend(lines);
-            driver().routes = vec![Route::new(platform)];
+            driver().adapters = vec![Adapter::new(platform)];
             work().unwrap();
             let calls = calls_during(|| work().unwrap());
             let mut errors = 0;
@@ -61,7 +61,7 @@ fn each_command_may_be_missing() {
     const HIDDEN: &str = "GLES_COMPUTE_TEST_HIDDEN";
     let work = || -> Result<()> {
         pretend(&format!("{RICH}\n{POWERVR}\nGL_RENDERER=Mali-G71"));
-        driver().routes = [Platform::Device, Platform::Default].map(Route::new).into();
+        driver().adapters = [Platform::Device, Platform::Default].map(Adapter::new).into();
         let folder = tempfile::tempdir().unwrap();
         let builder = Device::builder().debug(true).low_priority(true);
         let builder = builder.workaround(gles_compute::info::Workaround::PbufferSurface, true);

@@ -4,7 +4,7 @@ use crate::harness::*;
 use crate::support::assert_error;
 use gles_compute::loader::{self, Route};
 use gles_compute::{Context, ErrorKind, availability, gl, is_gles31_available, sys};
-use stand_in::{Lookup, Platform, RouteFault, driver};
+use stand_in::{Adapter, AdapterFault, Lookup, Platform, driver};
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
@@ -38,7 +38,7 @@ fn a_vendors_blob_is_found_under_its_own_name() {
 #[test]
 fn one_file_serves_egl_gles_and_gbm() {
     on_stand_in(|| {
-        driver().routes = vec![stand_in::Route::new(Platform::Gbm)];
+        driver().adapters = vec![Adapter::new(Platform::Gbm)];
         // The stand-in's EGL takes no GBM device but its own.
         let node = tempfile::NamedTempFile::new().unwrap();
         let adapter = gles_compute::Adapter::gbm(node.path());
@@ -80,7 +80,7 @@ fn a_missing_command_is_looked_up_once() {
 #[test]
 fn pointers_alone_do_not_make_compute_available() {
     case("no display", || {
-        driver().routes[0].fault = Some(RouteFault::DoesNotStart);
+        driver().adapters[0].fault = Some(AdapterFault::DoesNotStart);
         assert!(!loader::get_proc_address("glDispatchCompute").is_null());
         assert!(!is_gles31_available());
     });
@@ -95,7 +95,7 @@ fn pointers_alone_do_not_make_compute_available() {
 #[test]
 fn a_listed_extension_without_its_commands_is_passed_over() {
     on_stand_in(|| {
-        driver().routes = [Platform::Device, Platform::Default].map(stand_in::Route::new).into();
+        driver().adapters = [Platform::Device, Platform::Default].map(Adapter::new).into();
         driver().hide("eglQueryDevicesEXT");
         exercise();
         assert_eq!(count("eglGetDisplay"), 1);
@@ -105,14 +105,14 @@ fn a_listed_extension_without_its_commands_is_passed_over() {
 #[test]
 fn egl_1_5_commands_are_optional() {
     case("1.4", || {
-        driver().routes = vec![stand_in::Route::new(Platform::Surfaceless)];
+        driver().adapters = vec![Adapter::new(Platform::Surfaceless)];
         driver().hide("eglGetPlatformDisplay");
         exercise();
         assert_eq!(count("eglGetPlatformDisplayEXT"), 1);
     });
     case("1.5 without the extension", || {
         pretend("EGL_VERSION=1.5");
-        driver().routes = vec![stand_in::Route::new(Platform::Surfaceless)];
+        driver().adapters = vec![Adapter::new(Platform::Surfaceless)];
         exercise();
         assert_eq!(count("eglGetPlatformDisplay"), 1);
     });

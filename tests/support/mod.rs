@@ -20,8 +20,17 @@ pub use fuzz::{each_seed, fuzz};
 use gles_compute::{Error, ErrorKind, Result};
 pub use logger::record_log;
 pub use probe::{ADD, NEXT, Probe, adder, assert_computes, probe, successor};
+use std::io::Write;
 
-/// Unwraps what needs a driver. Tests never skip: without one, they fail with this advice.
+/// Says that the current test returns early because the driver lacks something. The test harness has
+/// no such result, so this writes past its capture of the output.
+#[expect(clippy::explicit_write, reason = "the harness captures `eprintln!`")]
+pub fn not_run(reason: &str) {
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    writeln!(std::io::stderr(), "not run: {test}: {reason}").unwrap();
+}
+
+/// Unwraps what needs a driver. Without one, a test fails with this advice.
 #[track_caller]
 pub fn with_driver<T>(made: Result<T>) -> T {
     made.unwrap_or_else(|error| {

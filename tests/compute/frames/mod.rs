@@ -27,6 +27,7 @@ fn importing_gpu() -> Option<Gpu> {
     // A real GPU has the extension, and wants a real dma-buf.
     let cause = if info.identity.is_software { "lacks EGL_EXT_image_dma_buf_import" } else { "" };
     assert_error(imported, ErrorKind::Unsupported, &[cause, "64 x 64 r8"]);
+    crate::support::not_run("the driver does not import a memfd");
     None
 }
 

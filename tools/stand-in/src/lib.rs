@@ -29,7 +29,7 @@ mod profile;
 mod state;
 
 pub use faults::{Effect, Fault, Lookup, Quirk};
-pub use layers::{Description, DmaBufLayout, Platform, Route, RouteFault};
+pub use layers::{Adapter, AdapterFault, Description, DmaBufLayout, Platform};
 pub use profile::Profile;
 pub use state::{Call, Driver, Kind};
 

@@ -2,7 +2,7 @@
 
 use crate::api::*;
 use crate::faults::{Fault, Lookup, Quirk, matches};
-use crate::layers::{DmaBufLayout, HardwareBuffer, Platform, Route, Unsynced};
+use crate::layers::{Adapter, DmaBufLayout, HardwareBuffer, Platform, Unsynced};
 use crate::profile::Profile;
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -59,7 +59,7 @@ pub(crate) struct Context {
 pub struct Driver {
     pub profile: Profile,
     /// The displays on offer.
-    pub routes: Vec<Route>,
+    pub adapters: Vec<Adapter>,
     /// Names, or prefixes and `*`, that a route does not find.
     pub hidden: Vec<(String, Lookup)>,
     pub faults: Vec<Fault>,
@@ -72,7 +72,7 @@ pub struct Driver {
     pub sources: Vec<String>,
     /// Each call that raised a GL error unasked, lacked a barrier, or would have crashed.
     pub violations: Vec<String>,
-    /// Each call at which a driver would have kept the host waiting for a dispatch.
+    /// Each call at which a driver would have kept the CPU waiting for a dispatch.
     pub stalls: Vec<&'static str>,
     /// What `eglCreateImageKHR` was last given.
     pub last_image_attributes: Vec<(i32, i32)>,
@@ -161,7 +161,7 @@ thread_local! {
 }
 
 pub(crate) static DRIVER: LazyLock<Mutex<Driver>> = LazyLock::new(|| {
-    Mutex::new(Driver { routes: vec![Route::new(Platform::Default)], ..Driver::default() })
+    Mutex::new(Driver { adapters: vec![Adapter::new(Platform::Default)], ..Driver::default() })
 });
 
 /// Never held across a call into Mesa, which may run a debug callback.

@@ -1,7 +1,7 @@
 //! Finds missing barriers from the order of calls, by section 7.11.2 of OpenGL ES 3.1.
 //!
 //! After a shader writes memory, each later user needs a barrier with that user's own bit. After
-//! anything but the host reads memory, a shader that writes it needs one too. A shader is taken to
+//! anything but the CPU reads memory, a shader that writes it needs one too. A shader is taken to
 //! write whatever it does not declare `readonly`.
 
 use super::objects as next;
@@ -65,7 +65,7 @@ struct Access {
 pub struct Unsynced {
     /// Each access, and the barrier bits issued since.
     accesses: Vec<(Access, GLbitfield)>,
-    /// What dispatches have used since the host last waited for them.
+    /// What dispatches have used since the CPU last waited for them.
     busy: Vec<Memory>,
 }
 
@@ -76,7 +76,7 @@ impl Unsynced {
         self.busy.retain(is_other);
     }
 
-    /// The host has waited for everything so far.
+    /// The CPU has waited for everything so far.
     pub fn drain(&mut self) {
         self.busy.clear();
         self.accesses.retain(|(access, _)| access.shader_writes);
@@ -116,7 +116,7 @@ fn transfer(memory: Memory, bit: GLbitfield) -> Access {
     access
 }
 
-/// The host touches a buffer, and a simple driver first waits for whatever uses any part of it.
+/// The CPU touches a buffer, and a simple driver first waits for whatever uses any part of it.
 fn stall_if_busy(memory: &Memory) {
     let mut driver = state::lock();
     let whole = Memory { bytes: WHOLE, ..memory.clone() };

@@ -31,7 +31,7 @@ fn handle_of(context: EGLContext) -> EGLContext {
 }
 
 fn is_gbm(display: EGLDisplay) -> bool {
-    route(display).is_some_and(|route| route.platform == Platform::Gbm)
+    adapter(display).is_some_and(|adapter| adapter.platform == Platform::Gbm)
 }
 
 pub unsafe fn eglChooseConfig(
@@ -177,7 +177,7 @@ pub unsafe fn eglMakeCurrent(
     read: EGLSurface,
     context: EGLContext,
 ) -> EGLBoolean {
-    if route(display).is_none() {
+    if adapter(display).is_none() {
         return egl_fails(EGL_BAD_DISPLAY, EGL_FALSE);
     }
     if quirk(Quirk::GlxIsCurrent) {

@@ -1,4 +1,4 @@
-//! Offers the displays that a test describes. A display's or device's handle is its route's number.
+//! Offers the displays that a test describes. A display's or device's handle is its adapter's number.
 
 use super::waits as next;
 use crate::api::*;
@@ -21,7 +21,7 @@ pub enum Platform {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RouteFault {
+pub enum AdapterFault {
     /// The display is null, with `EGL_SUCCESS`.
     NoDisplay,
     /// The display fails to initialise.
@@ -30,14 +30,14 @@ pub enum RouteFault {
 
 /// One way to a display.
 #[derive(Clone, Debug)]
-pub struct Route {
+pub struct Adapter {
     pub platform: Platform,
-    pub fault: Option<RouteFault>,
+    pub fault: Option<AdapterFault>,
     /// Profile lines for the GL strings that differ on this display.
     pub strings: &'static str,
 }
 
-impl Route {
+impl Adapter {
     pub fn new(platform: Platform) -> Self {
         Self { platform, fault: None, strings: "" }
     }
@@ -49,18 +49,20 @@ impl Route {
 
 impl Driver {
     pub(crate) fn profile_on(&self, display: usize) -> Profile {
-        self.profile.clone().with(self.routes.get(display - 1).map_or("", |route| route.strings))
+        self.profile
+            .clone()
+            .with(self.adapters.get(display - 1).map_or("", |adapter| adapter.strings))
     }
 }
 
-pub fn route(handle: *mut c_void) -> Option<Route> {
-    state::lock().routes.get(handle.addr().checked_sub(1)?).cloned()
+pub fn adapter(handle: *mut c_void) -> Option<Adapter> {
+    state::lock().adapters.get(handle.addr().checked_sub(1)?).cloned()
 }
 
 pub fn client_extensions(driver: &Driver) -> Vec<&'static str> {
     let mut names: Vec<&str> = Vec::new();
-    for route in &driver.routes {
-        names.extend(match route.platform {
+    for adapter in &driver.adapters {
+        names.extend(match adapter.platform {
             Platform::Default => continue,
             Platform::Surfaceless => &["EGL_MESA_platform_surfaceless"][..],
             Platform::Gbm => &["EGL_KHR_platform_gbm"],
@@ -78,25 +80,25 @@ pub unsafe fn eglGetProcAddress(name: *const c_char) -> *const c_void {
     find(&CStr::from_ptr(name).to_string_lossy(), Lookup::GetProcAddress)
 }
 
-fn display_where(is_wanted: impl Fn(usize, &Route) -> bool) -> EGLDisplay {
+fn display_where(is_wanted: impl Fn(usize, &Adapter) -> bool) -> EGLDisplay {
     let driver = state::lock();
-    match (1..).zip(&driver.routes).find(|(handle, route)| is_wanted(*handle, route)) {
-        Some((_, route)) if route.fault == Some(RouteFault::NoDisplay) => null_mut(),
+    match (1..).zip(&driver.adapters).find(|(handle, adapter)| is_wanted(*handle, adapter)) {
+        Some((_, adapter)) if adapter.fault == Some(AdapterFault::NoDisplay) => null_mut(),
         Some((handle, _)) => handle as EGLDisplay,
         None => egl_fails(EGL_BAD_PARAMETER, null_mut()),
     }
 }
 
 pub unsafe fn eglGetDisplay(_native: EGLNativeDisplayType) -> EGLDisplay {
-    display_where(|_, route| route.platform == Platform::Default)
+    display_where(|_, adapter| adapter.platform == Platform::Default)
 }
 
 pub unsafe fn eglGetPlatformDisplay<T>(kind: EGLenum, native: *mut c_void, _: T) -> EGLDisplay {
-    display_where(|handle, route| match kind {
-        EGL_PLATFORM_DEVICE_EXT => route.is_device() && handle == native.addr(),
-        EGL_PLATFORM_SURFACELESS_MESA => route.platform == Platform::Surfaceless,
+    display_where(|handle, adapter| match kind {
+        EGL_PLATFORM_DEVICE_EXT => adapter.is_device() && handle == native.addr(),
+        EGL_PLATFORM_SURFACELESS_MESA => adapter.platform == Platform::Surfaceless,
         EGL_PLATFORM_GBM_KHR => {
-            route.platform == Platform::Gbm && std::ptr::addr_eq(native, &GBM_DEVICE)
+            adapter.platform == Platform::Gbm && std::ptr::addr_eq(native, &GBM_DEVICE)
         }
         _ => false,
     })
@@ -110,7 +112,7 @@ pub unsafe fn eglQueryDevicesEXT(
     count: *mut EGLint,
 ) -> EGLBoolean {
     let driver = state::lock();
-    let devices = (1usize..).zip(&driver.routes).filter(|(_, route)| route.is_device());
+    let devices = (1usize..).zip(&driver.adapters).filter(|(_, adapter)| adapter.is_device());
     *count = 0;
     for (handle, _) in devices.take(if out.is_null() { usize::MAX } else { room as usize }) {
         if !out.is_null() {
@@ -122,7 +124,7 @@ pub unsafe fn eglQueryDevicesEXT(
 }
 
 pub unsafe fn eglQueryDeviceStringEXT(device: EGLDeviceEXT, name: EGLint) -> *const c_char {
-    match (name, route(device).map(|route| route.platform)) {
+    match (name, adapter(device).map(|adapter| adapter.platform)) {
         (EGL_EXTENSIONS, Some(Platform::SoftwareDevice)) => c"EGL_MESA_device_software".as_ptr(),
         (EGL_EXTENSIONS, Some(_)) => c"".as_ptr(),
         _ => egl_fails(EGL_BAD_PARAMETER, null()),
@@ -134,9 +136,9 @@ pub unsafe fn eglInitialize(
     major: *mut EGLint,
     minor: *mut EGLint,
 ) -> EGLBoolean {
-    match route(display) {
+    match adapter(display) {
         None => return egl_fails(EGL_BAD_DISPLAY, EGL_FALSE),
-        Some(Route { fault: Some(_), .. }) => return egl_fails(EGL_NOT_INITIALIZED, EGL_FALSE),
+        Some(Adapter { fault: Some(_), .. }) => return egl_fails(EGL_NOT_INITIALIZED, EGL_FALSE),
         Some(_) => {}
     }
     let started = next::eglInitialize(display, major, minor);

@@ -27,6 +27,6 @@ mod native_images;
 mod native_fences;
 
 pub use barriers::Unsynced;
-pub use displays::{Platform, Route, RouteFault};
+pub use displays::{Adapter, AdapterFault, Platform};
 pub(crate) use hardware_buffers::HardwareBuffer;
 pub use native_fences::*;

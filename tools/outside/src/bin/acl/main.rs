@@ -1,4 +1,4 @@
-//! Host code in the style of Arm Compute Library, ported by both roads of `docs/porting.md`.
+//! Code in the style of Arm Compute Library, ported in both ways of `docs/porting.md`.
 
 mod by_launch;
 mod by_wrappers;
