@@ -20,12 +20,15 @@ jobs:
       matrix:
         stages:
           - lint
-          - test examples outside angle
+          - test examples opencv mesa25 angle old_cache
+          - outside
           - arm64
           - armv7
-          - platforms api msrv
+          - platforms android api msrv
           - asan
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The stage old_cache builds an old commit.
       - run: rustup component add clippy rustfmt
       - run: scripts/ci ${{ matrix.stages }}
