@@ -52,9 +52,10 @@ fn an_external_sampler_is_highp_only_where_its_extension_is_on() {
         let source = Source::new(text).define("WANTED", wanted);
         assert_eq!(run(source.clone()), [5]);
         // No query tells a sampler's precision, so spoil the type to see whether it is named.
-        let spoiled = source.define("samplerExternalOES", 0).include("output", OUTPUT);
+        let glsl = source.include("output", OUTPUT).to_glsl().unwrap();
+        let spoiled = glsl.replace("highp samplerExternalOES", "highp noSuchType");
         let _current = context().make_current().unwrap();
-        assert_eq!(try_program(&spoiled.to_glsl().unwrap()).is_err(), wanted == 1);
+        assert_eq!(try_program(&spoiled).is_err(), wanted == 1);
     }
 }
 
