@@ -73,7 +73,7 @@ impl fmt::Debug for Verdict {
 /// A launch, with a copy of everything that it can read.
 ///
 /// Blocks, uniforms and textures are those of the kernel's [interface](Kernel::interface), in its
-/// order. What the driver has optimised away is not here.
+/// order. Buffers and images that the driver has optimised away are not here.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Snapshot {
@@ -87,6 +87,10 @@ pub struct Snapshot {
     pub blocks: Vec<BoundBlock>,
     /// The uniforms outside blocks.
     pub uniforms: Vec<UniformValue>,
+    /// What was set for uniforms that the driver has optimised away, such as one that only a
+    /// `GLC_ASSERT` reads. Each has the name and the scalars that it was given, which nothing has
+    /// checked against its declaration. Structs are left out.
+    pub inactive_uniforms: Vec<UniformValue>,
     /// Images and samplers.
     pub textures: Vec<BoundTexture>,
 }
@@ -168,9 +172,9 @@ pub struct BoundTexture {
     pub format: &'static str,
     /// Its dimension as the kernel sees it. One layer of any image is 2D.
     pub dimension: Dimension,
-    /// The levels that the kernel sees, largest first. There are none if the pixels cannot be
-    /// copied as the kernel sees them, as for an external or a multisample image. A buffer image
-    /// shares its memory with the blocks that overlap it.
+    /// The levels that the kernel sees, largest first, or the samples of a multisample image. A
+    /// buffer image shares its memory with the blocks that overlap it. An external image is rounded
+    /// to `rgba8`, so the kernel may see it more exactly.
     pub levels: Vec<Level>,
     /// How it is filtered, within a level and between levels.
     pub filter: Filter,

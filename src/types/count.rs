@@ -34,7 +34,22 @@ pub trait Count: sealed::Count {}
     message = "`{Self}` is not a size on one to three axes",
     note = "use u32, usize or i32, or an array of up to three"
 )]
-pub trait Extent: sealed::Extent {}
+pub trait Extent: sealed::Extent {
+    /// The size on all three axes, with 1 for each that was left out.
+    ///
+    /// # Errors
+    /// When an axis is negative, or does not fit a `u32`.
+    fn to_axes(self) -> Result<[u32; 3]>
+    where
+        Self: Sized,
+    {
+        let [x, y, z] = self.axes(1);
+        match [x, y, z].map(u32::try_from) {
+            [Ok(x), Ok(y), Ok(z)] => Ok([x, y, z]),
+            _ => Err(error!(OutOfRange, "an axis of {x} x {y} x {z} is not from 0 to 2^32 - 1")),
+        }
+    }
+}
 
 /// A range of [`Count`]s, in any of Rust's six forms.
 pub trait CountRange: sealed::CountRange {}

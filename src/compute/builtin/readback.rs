@@ -33,7 +33,9 @@ fn unsigned_twin(texture: &Texture) -> Option<&'static FormatInfo> {
     let is_twin = |twin: &&FormatInfo| {
         (twin.channels, twin.channel_size) == (format.channels, format.channel_size)
     };
-    let is_possible = format.is_image_format() && texture.only_sampled.is_none();
+    let is_possible = format.is_image_format()
+        && texture.only_sampled.is_none()
+        && !texture.dimension.is_multisample();
     twins.into_iter().find(is_twin).filter(|_| is_needed && is_possible)
 }
 

@@ -1,6 +1,7 @@
 //! The resources and parameter values of one dispatch.
 
 use crate::compute::backend::ImageAccess;
+use crate::compute::inspect::UniformValue;
 use crate::compute::kernel::Signature;
 use crate::compute::resource::{BufferView, Sampling, Texture};
 use std::sync::Arc;
@@ -35,6 +36,8 @@ pub(crate) struct ArgumentValues {
     pub inherited: Vec<usize>,
     /// Whether some buffer leaves its block's run-time-sized array empty.
     pub has_empty_array: bool,
+    /// See `Signature::keeps_inactive_values`. Later ones override earlier ones.
+    pub inactive: Vec<UniformValue>,
 }
 
 impl ArgumentValues {
@@ -47,6 +50,7 @@ impl ArgumentValues {
             moved_block: None,
             inherited: Vec::new(),
             has_empty_array: false,
+            inactive: Vec::new(),
         }
     }
 

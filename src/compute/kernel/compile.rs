@@ -47,11 +47,18 @@ pub(crate) struct Compiler {
     pub(super) dialect: Dialect,
     pub(super) macros: ExtensionMacros,
     pub cache: Option<Arc<dyn Store>>,
+    /// Whether the device has an inspector.
+    pub(super) is_inspected: bool,
 }
 
 impl Compiler {
-    pub(crate) fn new(backend: &Backend, cache: Option<Arc<dyn Store>>) -> Arc<Self> {
-        Arc::new(Self { dialect: dialect_of(backend), macros: ExtensionMacros::default(), cache })
+    pub(crate) fn new(
+        backend: &Backend,
+        cache: Option<Arc<dyn Store>>,
+        is_inspected: bool,
+    ) -> Arc<Self> {
+        let (dialect, macros) = (dialect_of(backend), ExtensionMacros::default());
+        Arc::new(Self { dialect, macros, cache, is_inspected })
     }
 
     /// Builds a kernel's text for this driver, whole or as one piece of a split launch.

@@ -78,6 +78,7 @@ impl Compiled {
     ) -> Result<Arc<Self>> {
         let (interface, limits) = (linked.interface.clone(), &linked.object.owner.info().limits);
         let mut signature = Signature::new(name, interface, declarations, limits)?;
+        signature.keeps_inactive_values = compiler.is_inspected;
         if linked.has_lost_readonly {
             signature.distrust_readonly();
         }

@@ -25,6 +25,8 @@ pub(crate) struct Signature {
     pub limits: Limits,
     /// Whether the user has been told of a launch that reads and writes one range by two names.
     pub has_warned_of_aliasing: AtomicBool,
+    /// Whether launches keep the values of parameters that the driver has dropped, for an inspector.
+    pub keeps_inactive_values: bool,
 }
 
 /// A place for one buffer or image.
@@ -85,6 +87,7 @@ impl Signature {
             parameters: Parameters::new(&interface, limits.uniform_offset_alignment as usize),
             limits: limits.clone(),
             has_warned_of_aliasing: false.into(),
+            keeps_inactive_values: false,
             interface,
             source,
         })

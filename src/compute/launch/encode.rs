@@ -1,6 +1,7 @@
 //! Converts a Rust value to the words of one parameter.
 
 use super::select::{Pick, field};
+use crate::compute::inspect::UniformValue;
 use crate::compute::kernel::{Parameter, Signature};
 use crate::error::{Result, ensure, error};
 use crate::types::layout::Layout;
@@ -86,6 +87,23 @@ impl<'a> Components<'a> {
 /// How many numbers a value holds, unless it is a struct.
 pub(super) fn count_numbers(value: Value<'_>) -> Option<usize> {
     Components::new(value).map(|components| components.len)
+}
+
+/// A value as an array of its own scalars, unless it is a struct or words of no type.
+pub(super) fn as_given(name: &str, value: Value<'_>) -> Option<UniformValue> {
+    let components = Components::new(value)?;
+    let scalar = match value {
+        Value::Data(..) => components.ty?.scalar,
+        Value::Sizes(_) => Scalar::Uint,
+        Value::Bools(_) => Scalar::Bool,
+    };
+    let word = |index| match components.get(index) {
+        Number::Float(bits) | Number::Bits(bits) => bits,
+        Number::Integer(integer) => integer as u32,
+        Number::Bool(holds) => holds.into(),
+    };
+    let words = (0..components.len).map(word).collect();
+    Some(UniformValue { name: name.to_owned(), ty: ValueType::new(scalar, 1, 1), words })
 }
 
 pub(super) fn describe(value: Value<'_>) -> String {

@@ -1,6 +1,6 @@
 //! Gives parameters and whole uniform blocks their values.
 
-use super::encode::{describe, encode, word_at};
+use super::encode::{as_given, describe, encode, word_at};
 use super::select::{Pick, field};
 use super::{Arguments, KeyRef, fit};
 use crate::compute::command::Binding;
@@ -42,7 +42,12 @@ impl Arguments<'_> {
         match (picks.first(), value) {
             (None, _) => {
                 self.signature.set_nothing(KeyRef::Name(name))?;
-                return self.signature.check_inactive_array(name, value);
+                self.signature.check_inactive_array(name, value)?;
+                if self.signature.keeps_inactive_values {
+                    self.values.inactive.retain(|earlier| earlier.name != name);
+                    self.values.inactive.extend(as_given(name, value));
+                }
+                return Ok(());
             }
             (Some((_, Pick::Field(path))), Value::Data(layout, bytes)) if path.starts_with('[') => {
                 let (len, given) =

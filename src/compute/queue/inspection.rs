@@ -2,7 +2,6 @@
 
 use super::Queue;
 use crate::compute::command::{Binding, Command, Dispatch, Grid, Unit};
-use crate::compute::format::Dimension;
 use crate::compute::inspect::{BoundBlock, BoundTexture, Inspector, Level, Memory, Place};
 use crate::compute::inspect::{Snapshot, UniformValue, Verdict};
 use crate::compute::kernel::Kernel;
@@ -118,7 +117,8 @@ impl Queue {
             words: dispatch.values.words[one.start..][..one.len * one.ty.components()].to_vec(),
         });
         let (kernel, uniforms) = (Kernel(dispatch.kernel.clone()), uniforms.collect());
-        Ok(Snapshot { kernel, groups, memories: copies.memories, blocks, uniforms, textures })
+        let (memories, inactive_uniforms) = (copies.memories, dispatch.values.inactive.clone());
+        Ok(Snapshot { kernel, groups, memories, blocks, uniforms, inactive_uniforms, textures })
     }
 
     fn copy_block(
@@ -173,6 +173,9 @@ impl Queue {
             Binding::Image(texture, part) => {
                 (texture, part.level..part.level + 1, part.layer, None)
             }
+            Binding::Sampled(texture, sampling) if texture.dimension.is_multisample() => {
+                (texture, 0..texture.samples, None, Some(sampling))
+            }
             Binding::Sampled(texture, sampling) => {
                 (texture, sampling.levels(), None, Some(sampling))
             }
@@ -180,14 +183,17 @@ impl Queue {
                 unreachable!("a texture's slot has a texture")
             }
         };
-        let is_readable =
-            texture.dimension != Dimension::External && !texture.dimension.is_multisample();
-        let levels = levels.filter(|_| is_readable).map(|level| {
+        let levels = levels.map(|level| {
             if let Some(buffer) = texture.buffer() {
                 let place = self.copy_bound_buffer(buffer, &dispatch.values.bindings, copies)?;
                 return Ok(Level { size: texture.size, place });
             }
-            let view = ImageView::of(Arc::clone(texture)).level(level.into())?;
+            let mut view = ImageView::of(Arc::clone(texture));
+            match texture.dimension.is_multisample() {
+                // Read-back uses `texelFetch`, which takes a sample in the place of a level.
+                true => view.level = level,
+                false => view = view.level(level.into())?,
+            }
             let origin = Origin::Level(texture.object.serial, level);
             let memory = copies.of(origin, || self.copy_level(&view))?;
             let ([width, height, layers], len) = (view.size, copies.memories[memory].bytes.len());

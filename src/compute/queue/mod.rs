@@ -43,7 +43,7 @@ impl Queue {
         cache: Option<Arc<dyn Store>>,
         inspector: Option<Arc<dyn Inspector>>,
     ) -> Self {
-        let compiler = Compiler::new(&backend, cache);
+        let compiler = Compiler::new(&backend, cache, inspector.is_some());
         Self {
             builtins: Builtins::new(compiler.clone()),
             executor: Executor::default(),

@@ -82,6 +82,21 @@ fn a_kernel_reads_each_sample_that_was_rendered() {
 }
 
 #[test]
+fn a_snapshot_has_each_sample() {
+    let (gpu, snapshots) = super::with_commands::inspected();
+    let image = multisample::<Rgba8>(&gpu, [3, 2].into());
+    render(&gpu, &image, None);
+    let (fetches, rendered) = reds(&image, "ivec2(2, 1)");
+    evaluate(&gpu, "", ("sampler2DMS", &image), &fetches).unwrap();
+    let snapshot = snapshots.recv().unwrap();
+    let samples = &snapshot.textures[0].levels;
+    assert_eq!(samples.len(), image.samples() as usize);
+    for (sample, red) in samples.iter().zip(rendered) {
+        assert_eq!(snapshot.bytes(&sample.place), [red as u8, 0, 0, 255].repeat(6));
+    }
+}
+
+#[test]
 fn an_array_keeps_its_layers_apart() {
     let gpu = gpu();
     let Some(directive) = directive_for(&gpu, "texture_storage_multisample_2d_array") else {

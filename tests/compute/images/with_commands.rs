@@ -16,7 +16,7 @@ impl Inspector for Forward {
     }
 }
 
-fn inspected() -> (Gpu, Receiver<Snapshot>) {
+pub(super) fn inspected() -> (Gpu, Receiver<Snapshot>) {
     let (sender, snapshots) = channel();
     let device = Device::builder().inspector(Forward(sender)).build();
     (crate::support::with_driver(device.and_then(|device| device.lock())), snapshots)
@@ -56,7 +56,8 @@ fn a_snapshot_describes_cubes_shadows_and_multisample_images() {
 
     let samples = gpu.zeroed_image::<Rgba8>(Shape::from([1, 1]).with_samples(1)).unwrap();
     assert_eq!(sample(&gpu, "sampler2DMS", samples, "texelFetch(image, AT.xy, 0).r"), 0.0);
-    assert!(snapshots.recv().unwrap().textures[0].levels.is_empty());
+    let snapshot = snapshots.recv().unwrap();
+    assert_eq!(snapshot.bytes(&snapshot.textures[0].levels[0].place), [0; 4]);
 }
 
 const FIRST_PLUS_LAST: &str = "
