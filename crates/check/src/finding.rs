@@ -29,8 +29,11 @@ pub enum Kind {
     Assertion,
     /// The driver's result differs from the checker's.
     DriverMismatch,
-    /// The checker could not run all of a launch. This is a warning by default.
+    /// The checker could not run all of a launch.
     NotChecked,
+    /// A launch was checked, but has no one right result to compare with the driver's. This is the
+    /// only kind that is a warning by default.
+    NotCompared,
 }
 
 impl Kind {
@@ -46,6 +49,7 @@ impl Kind {
         Self::Assertion,
         Self::DriverMismatch,
         Self::NotChecked,
+        Self::NotCompared,
     ];
 
     /// The kind with a name such as `OutOfBounds` or `out-of-bounds`.

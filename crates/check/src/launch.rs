@@ -1,10 +1,9 @@
 //! A launch on plain buffers, with no driver.
 
-use crate::inputs::{Inputs, bytes_of, elements_of, find_uniform, too_large};
-use crate::{Options, Program, Report, Resource, ResourceKind, Texture};
-use gles_compute::types::{Element, Scalar};
+use crate::inputs::{Inputs, bytes_of, find_uniform, too_large};
+use crate::{Options, Program, Report, Resource, ResourceKind, Texture, Value};
+use gles_compute::types::{Element, Extent};
 use gles_compute::{Error, ErrorKind, Result};
-use std::any::TypeId;
 use std::ops::Range;
 
 /// The arguments for one run of a [`Program`]. A mistake in one is reported by [`run`](Self::run).
@@ -75,28 +74,14 @@ impl Launch {
         })
     }
 
-    /// Sets a uniform, or a part of one such as `lights[2].colour`, to its scalars in order. A
-    /// matrix goes by columns, and a `bool` is any integer.
-    pub fn set<T: Element>(self, name: &str, values: &[T]) -> Self {
+    /// Sets a uniform, or a part of one such as `lights[2].colour`. A vector, a matrix or an array
+    /// takes its scalars in order, and a matrix goes by columns.
+    pub fn set(self, name: &str, value: impl Value) -> Self {
         self.attempt(name, |launch| {
             let Some((first, ty)) = find_uniform(&launch.program.0.code, name) else {
                 return Err(launch.unknown("uniform", |it| it.kind == ResourceKind::Uniform));
             };
-            let accepts = |scalar| {
-                scalar_of::<T>().is_none_or(|given| {
-                    given == scalar || scalar == Scalar::Bool && given != Scalar::Float
-                })
-            };
-            if size_of_val(values) != ty.scalars as usize * 4
-                || !ty.leaves(false).iter().all(|leaf| accepts(leaf.scalar))
-            {
-                let given = format!("[{}; {}]", std::any::type_name::<T>(), values.len());
-                return Err(Error::new(
-                    ErrorKind::Mismatch,
-                    format!("it is `{ty}`, and was given {given}"),
-                ));
-            }
-            launch.inputs.set(first, ty, elements_of::<u32>(bytes_of(values)));
+            launch.inputs.set(first, ty, value.scalars().for_uniform(ty)?);
             Ok(())
         })
     }
@@ -105,16 +90,17 @@ impl Launch {
     ///
     /// # Errors
     /// When an argument is wrong or missing. Findings are not errors here: they are in the report.
-    pub fn run(self, invocations: [u32; 3]) -> Result<Report> {
-        let size = self.program.local_size();
-        self.run_groups(std::array::from_fn(|axis| invocations[axis].div_ceil(size[axis].max(1))))
+    pub fn run(self, invocations: impl Extent) -> Result<Report> {
+        let (invocations, size) = (invocations.to_axes()?, self.program.local_size());
+        self.run_groups([0, 1, 2].map(|axis| invocations[axis].div_ceil(size[axis].max(1))))
     }
 
     /// Runs this many groups on each axis.
     ///
     /// # Errors
     /// As for [`run`](Self::run).
-    pub fn run_groups(self, groups: [u32; 3]) -> Result<Report> {
+    pub fn run_groups(self, groups: impl Extent) -> Result<Report> {
+        let groups = groups.to_axes()?;
         // A kernel that cannot be run may have resources that were never listed.
         if self.program.0.unsupported.is_none() {
             self.error.clone().or_else(|| self.missing()).map_or(Ok(()), Err)?;
@@ -156,13 +142,4 @@ impl Launch {
 /// The resources' names, unless there are none.
 fn quoted<'a>(resources: impl Iterator<Item = &'a Resource>) -> Option<String> {
     resources.map(|it| format!("`{}`", it.name)).reduce(|list, name| list + ", " + &name)
-}
-
-fn scalar_of<T: 'static>() -> Option<Scalar> {
-    let types = [
-        (TypeId::of::<f32>(), Scalar::Float),
-        (TypeId::of::<i32>(), Scalar::Int),
-        (TypeId::of::<u32>(), Scalar::Uint),
-    ];
-    types.into_iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|(_, scalar)| scalar)
 }

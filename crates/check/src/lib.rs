@@ -25,6 +25,7 @@ mod report;
 mod device;
 mod launch;
 mod texture;
+mod value;
 
 pub use device::Checker;
 pub use finding::{Finding, Invocation, Kind, Level, Note};
@@ -34,3 +35,4 @@ pub use program::{CompileError, Program};
 pub use report::{Difference, Print, Report};
 pub use resource::{Resource, ResourceKind};
 pub use texture::Texture;
+pub use value::Value;

@@ -36,7 +36,7 @@ enum Scope {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            rules: vec![(Scope::Everywhere, Kind::NotChecked, Level::Warning)],
+            rules: vec![(Scope::Everywhere, Kind::NotCompared, Level::Warning)],
             step_budget: DEFAULT_STEP_BUDGET,
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             tolerance: None,
@@ -45,7 +45,8 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The defaults: every mistake is an error, and all cores are used.
+    /// The defaults: a mistake is an error, as is a launch that cannot be checked, and all cores
+    /// are used.
     pub fn new() -> Self {
         Self::default()
     }
@@ -77,7 +78,8 @@ impl Options {
 
     /// Sets how many steps one invocation may take before it counts as hung. A step is one
     /// operation on one scalar, and one round of a loop counts as 1,000 at most. The default of 100
-    /// million therefore allows 100,000 rounds of any loop, and millions of a short one.
+    /// million therefore allows 100,000 rounds of any loop with no barrier, and millions of a short one. A
+    /// `barrier()` also costs a tenth of the steps that the whole group took to reach it.
     pub fn step_budget(self, step_budget: u64) -> Self {
         Self { step_budget, ..self }
     }

@@ -29,7 +29,7 @@ impl Program {
     /// # Errors
     /// When the text is not valid GLSL ES, or is past a limit.
     pub fn compile(source: impl Into<Source>) -> Result<Self, CompileError> {
-        let source = front::with_debug_calls(source.into());
+        let source = front::for_checking(source.into());
         let (text, map) = (source.to_glsl()?, source.map()?);
         let words = front::compile(&text).map_err(|log| CompileError::from_log(&log, &map))?;
         let (code, unsupported) = match Module::parse(&words) {

@@ -195,6 +195,15 @@ impl Report {
         self.findings.iter().any(|finding| finding.level == Level::Error)
     }
 
+    /// Ends a test.
+    ///
+    /// # Panics
+    /// If there is any error or warning.
+    #[track_caller]
+    pub fn assert_clean(&self) {
+        assert_none(&self.findings);
+    }
+
     /// The first 1,000 calls of `GLC_PRINT`, by group, then by barrier, then by invocation.
     pub fn printed(&self) -> &[Print] {
         &self.printed
@@ -225,6 +234,12 @@ impl fmt::Debug for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Report").field("findings", &self.findings).finish_non_exhaustive()
     }
+}
+
+#[track_caller]
+pub(crate) fn assert_none(findings: &[Finding]) {
+    let all: Vec<_> = findings.iter().map(Finding::to_string).collect();
+    assert!(all.is_empty(), "the checker has findings\n\n{}", all.join("\n\n"));
 }
 
 pub(crate) fn not_checked(kernel: &str, reason: &str) -> Finding {

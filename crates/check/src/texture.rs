@@ -4,7 +4,7 @@ use crate::inputs::bytes_of;
 use crate::machine::format::Format;
 use crate::machine::{MipLevel, View};
 use crate::types::{Geometry, TextureType};
-use gles_compute::image::{Filter, Wrap};
+use gles_compute::image::{Compare, Filter, Wrap};
 use gles_compute::types::{Element, Scalar};
 
 /// Texels, and the way that they are sampled, for [`Launch::texture`](crate::Launch::texture).
@@ -22,6 +22,7 @@ pub struct Texture {
     filter: Filter,
     wrap: Wrap,
     border: [f64; 4],
+    compare: Compare,
 }
 
 impl Texture {
@@ -36,6 +37,7 @@ impl Texture {
             filter: Filter::default(),
             wrap: Wrap::default(),
             border: [0.0; 4],
+            compare: Compare::default(),
         };
         empty.level(texels)
     }
@@ -82,6 +84,11 @@ impl Texture {
         Self { wrap: Wrap::ClampToBorder, border: colour.map(Into::into), ..self }
     }
 
+    /// Sets the test of a shadow sampler. The default is `reference <= depth`.
+    pub fn compare(self, compare: Compare) -> Self {
+        Self { compare, ..self }
+    }
+
     /// The texture as a uniform of type `ty` sees it, or why it cannot.
     pub(crate) fn view(&self, ty: TextureType) -> Result<View, String> {
         let name = &self.format;
@@ -103,7 +110,7 @@ impl Texture {
             }
         }
         let (filter, wrap, border) = (self.filter, self.wrap, format.border(self.border));
-        Ok(View { format, ty, levels, filter, wrap, border, passes: [true, true, false] })
+        Ok(View { format, ty, levels, filter, wrap, border, compare: self.compare })
     }
 }
 

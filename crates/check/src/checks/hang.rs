@@ -4,15 +4,22 @@
 
 use super::fault::{Detail, Fault};
 use super::marks::Word;
-use crate::code::{Action, Code, Loop, Op, Space};
+use crate::code::{Action, Code, DISCARD, Loop, Op, Space};
 use crate::machine::Job;
 
-/// Allows 60,000 rounds of any body, and takes under a second to use up.
+/// Allows 100,000 rounds of any body that has no barrier, and takes under a second to use up.
 pub(crate) const DEFAULT_STEP_BUDGET: u64 = 100_000_000;
 /// The most that one round costs, apart from the loops within it.
 pub(crate) const MAX_ROUND_STEPS: u64 = 1000;
-/// A barrier costs much, since the whole group has to go round a loop with one in it.
-pub(crate) const BARRIER_STEPS: u64 = 500;
+
+/// What a barrier costs each invocation, given the steps that the whole group took to reach it.
+///
+/// The whole group has to go round a loop with a barrier in it, so without this a wide group would
+/// take minutes to use up the budget. The upper limit keeps one long phase from doing so.
+pub(crate) fn barrier_cost(group_steps: u64, group_size: usize) -> u64 {
+    // Switching to an invocation takes about as long as ten steps.
+    (group_steps / 10 + group_size as u64).clamp(100, 100_000)
+}
 
 fn body<'a>(code: &'a Code, of: &Loop) -> &'a [Op] {
     &code.ops[of.ops.start as usize..of.ops.end as usize]
@@ -27,13 +34,18 @@ pub(crate) fn blame(job: &Job, op: u32, registers: &[Word]) -> (u32, Detail) {
     else {
         return (op, Detail::Hang { rounds: 0, waits_on: None });
     };
-    // A loop that waits reads what another group could write, and stores nothing itself.
+    // A loop that waits reads what another group could write, and does not store there itself.
     let can_change =
         |index: &u32| job.bindings[*index as usize].as_ref().is_some_and(|b| b.can_change);
     let body = body(code, blamed);
-    let stores = body.iter().any(|op| op.action == Action::Store(Space::Global));
-    let polled = body.iter().filter_map(|op| code.resource_of(op)).find(can_change);
-    let waits_on = polled.filter(|_| !stores && job.groups != [1; 3]);
+    let stores = body.iter().filter(|op| op.action == Action::Store(Space::Global));
+    let stored: Vec<u32> = stores.filter_map(|op| code.resource_of(op)).collect();
+    let reads = body
+        .iter()
+        .filter(|op| op.out != DISCARD || op.action == Action::Texture && !code.writes(op));
+    let mut read = reads.filter_map(|op| code.resource_of(op));
+    let polled = read.find(|index| can_change(index) && !stored.contains(index));
+    let waits_on = polled.filter(|_| job.groups != [1; 3]);
     (blamed.ops.start, Detail::Hang { rounds: registers[blamed.rounds as usize].bits, waits_on })
 }
 

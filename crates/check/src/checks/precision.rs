@@ -67,9 +67,13 @@ fn became_infinite([a, b]: [Word; 2]) -> bool {
     x.is_finite() && y.is_finite() && x != 0.0 && (y != 0.0 || b.mark == Mark::ROUNDED)
 }
 
-/// Whether a fault is about a whole number at an operation that also met fractions. What goes
-/// through there is a measurement, not a count or a position, and was whole by chance.
-pub(crate) fn is_ordinary_rounding(fault: &Fault, fractional: &FxHashSet<u32>) -> bool {
-    matches!(fault.detail, Detail::Precision { loss: Loss::WholeNumber, .. })
-        && fractional.contains(&fault.op)
+/// Drops the faults about whole numbers that are not worth a finding.
+///
+/// At an operation that also met fractions, the value is a measurement, not a count or a position,
+/// and was whole by chance. At one that went on to overflow, that is the thing to report.
+pub(crate) fn drop_ordinary_rounding(faults: &mut Vec<Fault>, fractional: FxHashSet<u32>) {
+    let mut excused = fractional;
+    let is = |fault: &Fault, wanted| matches!(fault.detail, Detail::Precision { loss, .. } if loss == wanted);
+    excused.extend(faults.iter().filter(|fault| is(fault, Loss::Overflow)).map(|fault| fault.op));
+    faults.retain(|fault| !(is(fault, Loss::WholeNumber) && excused.contains(&fault.op)));
 }

@@ -2,9 +2,28 @@
 
 use crate::code::Op;
 use crate::outputs::{Output, Pair};
-use crate::report::not_checked;
 use crate::{Finding, Kind, Report};
+use gles_compute::image::Dimension;
+use gles_compute::inspect::Snapshot;
 use gles_compute::types::Scalar;
+
+/// Why the checker's result need not be the driver's, if that is known before the driver runs.
+pub(super) fn obstacle(report: &Report, launch: &Snapshot, has_gaps: bool) -> Option<Finding> {
+    let reason = if !report.is_faultless || has_gaps {
+        "it has a finding that is allowed or only a warning"
+    } else if launch.textures.iter().any(|texture| texture.dimension == Dimension::External) {
+        "each driver converts and filters an external image in its own way"
+    } else {
+        return None;
+    };
+    Some(not_compared(report.program.name(), reason))
+}
+
+fn not_compared(kernel: &str, reason: &str) -> Finding {
+    let message = format!("the launch has no one right result to hold the driver to: {reason}");
+    let fix = "test its output another way, and then allow `NotCompared` for the kernel";
+    Finding::new(Kind::NotCompared, kernel, message, fix)
+}
 
 /// The first element of the outputs that differs by more than the tolerance, as a finding.
 /// `written` is the launch's memory as the driver left it.
@@ -20,7 +39,7 @@ pub(super) fn first_mismatch(report: &Report, written: &[u32], tolerance: f64) -
     let message = format!("the driver wrote {theirs} to `{element}`, and the checker {ours}");
     if report.program.0.code.has(Op::depends_on_order) {
         let reason = format!("{message}, but the result may depend on the order of its atomics");
-        return Some(Finding { identity: "order".into(), ..not_checked(kernel, &reason) });
+        return Some(Finding { identity: "order".into(), ..not_compared(kernel, &reason) });
     }
     let fix = "if the difference is rounding, raise the tolerance of `compare_with_driver`. If \
                not, the fault is likely the driver's, since the kernel has no other finding";

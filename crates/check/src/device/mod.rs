@@ -3,7 +3,7 @@
 mod compare;
 mod snapshot;
 
-use crate::report::not_checked;
+use crate::report::{assert_none, not_checked};
 use crate::{CompileError, Difference, Finding, Level, Options, Print, Program, Report};
 use gles_compute::inspect::{Inspector, Snapshot, Verdict};
 use gles_compute::{Error, ErrorKind, Kernel, Result};
@@ -92,6 +92,19 @@ impl Checker {
     /// How many launches it has seen. No findings mean little while this is zero.
     pub fn launches(&self) -> u64 {
         lock(&self.record).launches
+    }
+
+    /// Ends a test. It also catches a refusal whose error the code under test has swallowed.
+    ///
+    /// # Panics
+    /// If there is any error or warning, or if the checker has seen no launch.
+    #[track_caller]
+    pub fn assert_clean(&self) {
+        assert!(
+            self.launches() > 0,
+            "the checker has seen no launch; is it the device's inspector?"
+        );
+        assert_none(&self.findings());
     }
 
     /// Forgets the launches so far, with their findings, prints and differences.
@@ -184,11 +197,8 @@ impl Inspector for Checker {
         self.judge_and_keep(gaps.iter().map(|gap| not_checked(program.name(), gap)))?;
 
         let Some(tolerance) = self.options.tolerance else { return Ok(Verdict::Run) };
-        if !report.is_faultless || !gaps.is_empty() {
-            let reason = "it has no one right result to compare with the driver's";
-            return self
-                .judge_and_keep([not_checked(program.name(), reason)])
-                .map(|()| Verdict::Run);
+        if let Some(obstacle) = compare::obstacle(&report, launch, !gaps.is_empty()) {
+            return self.judge_and_keep([obstacle]).map(|()| Verdict::Run);
         }
         let checker = self.clone();
         Ok(Verdict::RunAndReview(Box::new(move |after| {

@@ -1,7 +1,8 @@
 //! Turns a device's snapshot into the inputs of a launch.
 //!
 //! glslang's bindings and locations differ from the driver's, so resources are matched by name.
-//! Those that the driver has optimised away stay unbound, and nothing computed from them is reported.
+//! Buffers and images that the driver has optimised away stay unbound, and nothing computed from
+//! them is reported.
 
 use crate::code::Action;
 use crate::inputs::{Inputs, find_uniform, too_large};
@@ -12,6 +13,7 @@ use crate::{Program, Resource, ResourceKind};
 use gles_compute::Result;
 use gles_compute::inspect::{BoundBlock, BoundTexture, Place, Snapshot};
 use gles_compute::reflect::BlockKind;
+use gles_compute::types::Scalar;
 use std::ops::Range;
 
 /// The inputs, and a reason for each that the checker cannot see as the kernel would.
@@ -39,6 +41,14 @@ pub(super) fn inputs(program: &Program, snapshot: &Snapshot) -> Result<(Inputs, 
             inputs.set(first, ty, uniform.words.iter().copied());
         }
     }
+    for uniform in &snapshot.inactive_uniforms {
+        let is_float = |scalar| scalar == Scalar::Float;
+        if let Some((first, ty)) = find_uniform(code, &uniform.name)
+            && is_float(ty.scalar()) == is_float(uniform.ty.scalar)
+        {
+            inputs.set(first, ty, uniform.words.iter().copied());
+        }
+    }
     for texture in &snapshot.textures {
         let mut resources = code.resources.iter().enumerate();
         let Some((index, ty)) = resources.find_map(|(index, it)| {
@@ -49,13 +59,18 @@ pub(super) fn inputs(program: &Program, snapshot: &Snapshot) -> Result<(Inputs, 
         };
         match view(texture, ty, bytes_at) {
             Some((words, view)) => inputs.bind(code, index, words, Some(view)),
-            None => gaps.push(format!("the checker cannot read the pixels of `{}`", texture.name)),
+            None => {
+                gaps.push(format!("the checker does not know the format of `{}`", texture.name))
+            }
         }
     }
     // The driver does not see assertions, so it drops whatever only they use.
     if gaps.is_empty() && code.has(|op| op.action == Action::Assert) {
         gaps.extend(inputs.missing(code).map(|Resource { name, .. }| {
-            format!("the driver has optimised `{name}` away, so no `GLC_ASSERT` can depend on it")
+            format!(
+                "a `GLC_ASSERT` may depend on `{name}`, which the driver has optimised away, \
+                 and for which the checker has no value of the right type"
+            )
         }));
     }
     // A kernel that cannot be run has its own reason, and may have resources that were never listed.
@@ -91,6 +106,7 @@ fn view(
         levels.push((level.bytes(format) == range.len()).then_some(level)?);
     }
     let (filter, wrap, border) = (texture.filter, texture.wrap, format.border(texture.border));
-    let view = View { format, ty, levels, filter, wrap, border, passes: [true, true, false] };
+    let compare = texture.compare.unwrap_or_default();
+    let view = View { format, ty, levels, filter, wrap, border, compare };
     Some((first as u32..end as u32, view))
 }

@@ -17,11 +17,13 @@ use gles_compute::Source;
 const STACK_BYTES: usize = 256 << 20;
 
 /// The text that the checker compiles: a driver's, but with `GLC_ASSERT` and `GLC_PRINT` kept.
-pub(crate) fn with_debug_calls(source: Source) -> Source {
-    source.define("GLC_ASSERT", ASSERT).define("GLC_PRINT", PRINT)
+pub(crate) fn for_checking(source: Source) -> Source {
+    let source = source.define("GLC_ASSERT", ASSERT).define("GLC_PRINT", PRINT);
+    // SPIR-V has no external samplers, and their functions are among those of a plain one.
+    source.define("samplerExternalOES", "sampler2D")
 }
 
-/// Compiles the text of [`with_debug_calls`] to SPIR-V, or gives the compiler's log.
+/// Compiles the text of [`for_checking`] to SPIR-V, or gives the compiler's log.
 pub(crate) fn compile(text: &str) -> Result<Vec<u32>, String> {
     let compile = || {
         let text = debug_calls::without_own_definitions(text);

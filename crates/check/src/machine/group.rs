@@ -3,10 +3,10 @@
 use super::invocation::Invocation;
 use super::memory::{Effect, Overlay};
 use super::{Context, Job, position};
-use crate::checks::barrier;
 use crate::checks::fault::{Detail, Fault, Faults, Who};
 use crate::checks::marks::{Origins, Word};
 use crate::checks::race::Cell;
+use crate::checks::{barrier, hang};
 
 /// The values of one `GLC_PRINT`.
 #[derive(Debug)]
@@ -43,6 +43,8 @@ pub(super) struct Group {
     pub who: Who,
     /// How many barriers the group has passed.
     pub phase: u32,
+    /// The steps of all its invocations since the last barrier.
+    pub phase_steps: u64,
     pub shared: Vec<Cell>,
     pub overlay: Overlay,
     pub origins: Origins,
@@ -96,6 +98,7 @@ impl Worker {
         let stride = if registers.len() > set_size { set_size } else { 0 };
         let group_id = position(group.who.group, job.groups);
         loop {
+            group.phase_steps = 0;
             for (local, invocation) in invocations.iter_mut().enumerate() {
                 let registers = &mut registers[local * stride..][..set_size];
                 group.who.local = local as u32;
@@ -116,6 +119,8 @@ impl Worker {
             // After a divergent barrier the group goes on, so that the rest is still checked.
             barrier::check(code, group.who.group, stops, &mut group.faults);
             group.phase = group.phase.wrapping_add(1);
+            let cost = hang::barrier_cost(group.phase_steps, invocations.len());
+            invocations.iter_mut().for_each(|invocation| invocation.spent += cost);
         }
     }
 }

@@ -16,7 +16,7 @@ pub(super) struct Invocation {
     pub has_started: bool,
     pub has_ended: bool,
     /// How much of the step budget it has used.
-    spent: u64,
+    pub spent: u64,
 }
 
 impl Invocation {
@@ -28,11 +28,9 @@ impl Invocation {
     ) -> Result<(), Hung> {
         let (code, budget) = (context.job.code, context.job.step_budget);
         let ops = &code.ops[..];
-        // `steps` counts since the last round of any loop began.
-        let (mut next, mut steps) = match self.has_started {
-            true => (self.op + 1, hang::BARRIER_STEPS),
-            false => (0, 0),
-        };
+        let mut next = if self.has_started { self.op + 1 } else { 0 };
+        // Since the last barrier, or since the last round of any loop began.
+        let mut steps = 0;
         self.has_started = true;
         loop {
             let at = next;
@@ -126,6 +124,7 @@ impl Invocation {
                     let repeated = &code.loops[op.detail as usize];
                     let rounds = &mut registers[repeated.rounds as usize].bits;
                     *rounds = rounds.wrapping_add(1);
+                    group.phase_steps += steps;
                     self.spent += std::mem::take(&mut steps).min(hang::MAX_ROUND_STEPS);
                     if self.spent > budget {
                         let (op, detail) = hang::blame(context.job, at, registers);
@@ -147,6 +146,7 @@ impl Invocation {
                     continue;
                 }
                 Action::Barrier | Action::End => {
+                    group.phase_steps += steps;
                     self.op = at;
                     self.has_ended = op.action == Action::End;
                     return Ok(());

@@ -146,7 +146,7 @@ impl Job<'_> {
             }
         }
         outcome.faults = faults.take();
-        outcome.faults.retain(|fault| !precision::is_ordinary_rounding(fault, &fractional));
+        precision::drop_ordinary_rounding(&mut outcome.faults, fractional);
         outcome
     }
 }

@@ -3,7 +3,7 @@
 use super::cube;
 use super::texture::{MipLevel, Reader, View};
 use crate::types::Geometry;
-use gles_compute::image::{Filter, Wrap};
+use gles_compute::image::{Compare, Filter, Wrap};
 use gles_compute::types::Scalar;
 
 impl View {
@@ -78,8 +78,15 @@ impl Reader<'_> {
         if !view.ty.is_shadow {
             return value;
         }
-        let order = view.format.clamp(self.reference).partial_cmp(&f32::from_bits(value[0]));
-        let passes = order.is_some_and(|order| view.passes[(order as i8 + 1) as usize]);
+        let (reference, depth) = (view.format.clamp(self.reference), f32::from_bits(value[0]));
+        let passes = match view.compare {
+            Compare::Less => reference < depth,
+            Compare::GreaterOrEqual => reference >= depth,
+            Compare::Greater => reference > depth,
+            Compare::Equal => reference == depth,
+            Compare::NotEqual => reference != depth,
+            _ => reference <= depth,
+        };
         [f32::from(passes).to_bits(); 4]
     }
 

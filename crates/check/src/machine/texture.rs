@@ -7,7 +7,7 @@ use crate::checks::fault::Detail;
 use crate::checks::marks::{Mark, Word};
 use crate::code::{Register, TextureAction, TextureCall};
 use crate::types::{Geometry, TextureType, tuple};
-use gles_compute::image::{Filter, Wrap};
+use gles_compute::image::{Compare, Filter, Wrap};
 
 /// An image as one sampler or image uniform sees it.
 #[derive(Clone, Debug)]
@@ -19,9 +19,8 @@ pub(crate) struct View {
     pub filter: Filter,
     pub wrap: Wrap,
     pub border: [u32; 4],
-    /// Whether a shadow sampler gives 1 when the reference is less than, equal to and greater than
-    /// the texel.
-    pub passes: [bool; 3],
+    /// The test that a shadow sampler makes.
+    pub compare: Compare,
 }
 
 impl View {

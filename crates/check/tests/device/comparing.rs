@@ -74,5 +74,5 @@ fn a_result_that_depends_on_order_is_not_blamed_on_the_driver() {
     let body = "if (i < 7u) values[atomicAdd(values[7], 1u)] = i;";
     let (result, checker) = run_corrupted("uint", body, 0);
     result.unwrap();
-    assert!(only_finding(&checker, Kind::NotChecked).message().contains("order of its atomics"));
+    assert!(only_finding(&checker, Kind::NotCompared).message().contains("order of its atomics"));
 }

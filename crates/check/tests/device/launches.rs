@@ -110,15 +110,71 @@ fn what_cannot_be_run_is_not_reported_as_clean() -> Result<()> {
     let text = INCREMENT.replace("void main", &(functions + "void main"));
     let text = text.replace("+= 1u", "= f69(0u)");
 
-    let (gpu, checker) = checked(Options::new())?;
+    let (gpu, checker) = checked(Options::new().level(NotChecked, Level::Warning))?;
     let values = gpu.zeroed::<u32>(8)?;
     gpu.launch(&gpu.kernel(&text)?).bind("Values", &values).run(8)?;
     assert_eq!(only_finding(&checker, NotChecked).level(), Level::Warning);
     assert_eq!(gpu.read(&values)?, [1; 8]);
     drop((values, gpu));
 
-    let (gpu, checker) = compared()?;
+    let (gpu, checker) = checked(Options::new())?;
     let result = gpu.launch(&gpu.kernel(&text)?).bind("Values", gpu.zeroed::<u32>(8)?).run(8);
     assert!(refused(result, &checker, NotChecked).message().contains("calls nest"));
+    Ok(())
+}
+
+#[test]
+fn assert_clean_fails_with_no_launch_or_a_swallowed_refusal() -> Result<()> {
+    let (gpu, checker) = checked(Options::new())?;
+    let outcome = || std::panic::catch_unwind(|| checker.assert_clean());
+    assert!(outcome().is_err());
+    let mut launch = gpu.launch(&gpu.kernel(INCREMENT)?);
+    launch.bind("Values", gpu.zeroed::<u32>(8)?).run(8)?;
+    checker.assert_clean();
+    _ = launch.run(9);
+    let message = outcome().unwrap_err().downcast::<String>().unwrap();
+    assert!(message.contains("index 8 is outside `values`"), "{message}");
+    Ok(())
+}
+
+#[test]
+fn a_kernel_that_only_the_driver_compiles_is_not_checked() -> Result<()> {
+    let (gpu, checker) = checked(Options::new())?;
+    let text = format!("#extension GL_MESA_shader_integer_functions : require\n{INCREMENT}");
+    let result = gpu.launch(&gpu.kernel(text)?).bind("Values", gpu.zeroed::<u32>(8)?).run(8);
+    assert_eq!(refused(result, &checker, NotChecked).line(), 1);
+    Ok(())
+}
+
+#[test]
+fn a_split_launch_has_races_between_its_pieces() -> Result<()> {
+    let (gpu, checker) = checked(Options::new())?;
+    let kernel = gpu.kernel(INCREMENT.replace("ID.x]", "ID.x % 32u]"))?;
+    let mut launch = gpu.launch(&kernel);
+    launch.bind("Values", gpu.zeroed::<u32>(32)?).flush_every(4).run(32)?;
+    refused(launch.run(64), &checker, Kind::Race);
+    Ok(())
+}
+
+#[test]
+fn a_kernel_or_a_line_can_be_allowed() -> Result<()> {
+    let racy = INCREMENT.replace("gl_GlobalInvocationID.x", "0");
+    let options = Options::new().level_in("whole.comp", Kind::Race, Level::Allowed).level_at(
+        "line.comp",
+        3,
+        Kind::Race,
+        Level::Allowed,
+    );
+    let (gpu, checker) = checked(options)?;
+    let run = |name: &str, text: &str| {
+        let kernel = gpu.kernel(Source::new(text).name(format!("shaders/{name}")))?;
+        gpu.launch(&kernel).bind("Values", gpu.zeroed::<u32>(1)?).run(8)
+    };
+    run("whole.comp", &racy)?;
+    run("line.comp", &racy)?;
+    run("comment.comp", &format!("{racy} // glc: allow(Race)\r\n"))?;
+    checker.assert_clean();
+    refused(run("line.comp", &format!("\n{racy}")), &checker, Kind::Race);
+    refused(run("other.comp", &racy), &checker, Kind::Race);
     Ok(())
 }

@@ -1,8 +1,10 @@
 //! The checker as the inspector of a device, on the real driver.
 
 mod comparing;
+mod debugging;
 mod launches;
 mod resources;
+mod textures;
 
 use gles_compute::{Device, ErrorKind, Gpu, Result};
 use gles_compute_check::{Checker, Finding, Kind, Level, Options};
@@ -19,7 +21,7 @@ fn checked(options: Options) -> Result<(Gpu, Checker)> {
 
 /// A device on which the checker must agree with the driver, and must check everything.
 fn compared() -> Result<(Gpu, Checker)> {
-    checked(Options::new().compare_with_driver(1e-5).level(Kind::NotChecked, Level::Error))
+    checked(Options::new().compare_with_driver(1e-5).level(Kind::NotCompared, Level::Error))
 }
 
 /// Takes the checker's one finding.

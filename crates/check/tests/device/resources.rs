@@ -65,7 +65,7 @@ fn two_blocks_on_one_buffer_race_where_they_overlap() -> Result<()> {
 #[test]
 fn samplers_levels_and_layers_give_the_driver_s_result() -> Result<()> {
     // A driver may filter with 8 bits of fraction.
-    let options = Options::new().compare_with_driver(0.01).level(Kind::NotChecked, Level::Error);
+    let options = Options::new().compare_with_driver(0.01).level(Kind::NotCompared, Level::Error);
     let (gpu, checker) = checked(options)?;
     let kernel = gpu.kernel(
         "layout(local_size_x = 4, local_size_y = 4) in;

@@ -45,16 +45,17 @@ fn a_wrong_argument_is_an_error_that_names_it() {
     let declarations = "uniform vec2 gain; uniform sampler2D photo;";
     let base = kernel_with(declarations, "y[i] = texture(photo, gain).x;");
     let photo = Texture::new("r8", [3, 1, 1], &[0u8; 3]);
-    let whole = || base.clone().set("gain", &[1.0, 2.0]).texture("photo", &photo);
+    let whole = || base.clone().set("gain", [1.0, 2.0]).texture("photo", &photo);
     clean(whole());
     let texture = |format, size| whole().texture("photo", &Texture::new(format, size, &[0u8; 3]));
     for (launch, kind, words) in [
         (base.clone().texture("photo", &photo), ErrorKind::Missing, "does not give `gain`"),
-        (base.clone().set("gain", &[1.0, 2.0]), ErrorKind::Missing, "does not give `photo`"),
+        (base.clone().set("gain", [1.0, 2.0]), ErrorKind::Missing, "does not give `photo`"),
         (whole().buffer("Z", &[0.0]), ErrorKind::UnknownName, "`X`"),
-        (whole().set("gian", &[0.0]), ErrorKind::UnknownName, "it has `gain`"),
-        (whole().set("gain", &[0.0]), ErrorKind::Mismatch, "it is `vec2`, and was given [f32; 1]"),
-        (whole().set("gain", &[1, 2]), ErrorKind::Mismatch, "[i32; 2]"),
+        (whole().set("gian", [0.0]), ErrorKind::UnknownName, "it has `gain`"),
+        (whole().set("gain", [0.0]), ErrorKind::Mismatch, "it is `vec2`, and was given [f32; 1]"),
+        (whole().set("gain", [1, 2]), ErrorKind::Mismatch, "[i32; 2]"),
+        (whole().set("gain", true), ErrorKind::Mismatch, "was given bool"),
         (whole().alias("X", "Y", 0..68), ErrorKind::OutOfRange, "64 bytes"),
         (texture("r9", [3, 1, 1]), ErrorKind::Mismatch, "no format `r9`"),
         (texture("r8ui", [3, 1, 1]), ErrorKind::Mismatch, "`r8ui`"),
@@ -65,6 +66,24 @@ fn a_wrong_argument_is_an_error_that_names_it() {
         let error = launch.run([1; 3]).unwrap_err();
         assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
     }
+}
+
+#[test]
+fn values_and_sizes_are_given_as_on_a_device() {
+    let declarations = "uniform float gain; uniform bool on; uniform ivec2 at; uniform mat2 turn;";
+    let body = "y[i] = on ? gain * float(at.y) + turn[1].x : 0.0;";
+    let launch = kernel_with(declarations, body).set("gain", 2.0).set("on", true);
+    let launch = launch.set("at", vec![0, 5]).set("turn", [[1.0, 2.0], [3.0, 4.0]]);
+    for report in [launch.clone().run(3usize), launch.clone().run_groups([1, 1])] {
+        assert_eq!(report.unwrap().read::<f32>("Y").unwrap()[7..9], [13.0, 0.0]);
+    }
+    assert_eq!(launch.run([8, -1]).unwrap_err().kind(), ErrorKind::OutOfRange);
+}
+
+#[test]
+#[should_panic = "index 16 is outside `x`"]
+fn assert_clean_shows_the_findings() {
+    run(kernel("y[i] = x[i + 1u];")).assert_clean();
 }
 
 #[test]

@@ -17,6 +17,8 @@ fn each_way_of_splitting_a_group_is_found() {
         "if (t < 4u) barrier(); // here\n else barrier();",
         "for (uint k = t; k < 12u; k += 8u) barrier(); // here",
         "for (uint k = 0u; k < 2u; k++) if (k == (t & 1u)) barrier(); // here",
+        "for (uint k = 0u; k < 4u; k++) { if (x[i] < float(k)) break; barrier(); } // here",
+        "for (uint k = 0u; k < 4u; k++) { if (t == k) continue; barrier(); } // here",
         "switch (t) { case 3u: break; default: barrier(); } // here",
     ] {
         finds(DivergentBarrier, kernel(body));

@@ -43,7 +43,7 @@ fn an_array_in_a_block_ends_at_its_own_length() {
     assert_says(&finds(OutOfBounds, launch), "index 4 is outside `first`, whose length is 4");
 
     let launch = kernel_with("uniform float taps[3];", "y[i] = taps[t]; // here");
-    assert_says(&finds(OutOfBounds, launch.set("taps", &[1.0; 3])), "`taps`");
+    assert_says(&finds(OutOfBounds, launch.set("taps", [1.0; 3])), "`taps`");
 }
 
 #[test]

@@ -92,11 +92,11 @@ fn uniforms_arrays_of_blocks_and_counters() {
         planes[1].texels[i] = atomicCounterIncrement(up) + planes[0].texels[0];
         n[i] = atomicCounterDecrement(down);";
     let launch = kernel_with(declarations, body)
-        .set("lights[0].at", &[1.0, 2.0])
-        .set("lights[0].on", &[0])
-        .set("lights[1].at", &[3.0, 4.0])
-        .set("lights[1].on", &[7])
-        .set("turn", &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0])
+        .set("lights[0].at", [1.0, 2.0])
+        .set("lights[0].on", [0])
+        .set("lights[1].at", [3.0, 4.0])
+        .set("lights[1].on", [7])
+        .set("turn", [1.0, 2.0, 3.0, 4.0, 5.0, 6.0])
         .buffer("Plane[0]", &[100u32])
         .buffer("Plane[1]", &[0u32; 16])
         .buffer("up", &[9u32, 0, 16]);

@@ -40,15 +40,15 @@ fn an_allowed_mistake_does_not_hide_the_next() {
 #[test]
 fn a_launch_that_was_cut_short_is_not_clean() {
     let options = Options::new().step_budget(1000).level(Hang, Allowed);
-    assert_eq!(levels(kernel("while (true) {}").options(options)), [(NotChecked, 0, Warning)]);
+    assert_eq!(levels(kernel("while (true) {}").options(options)), [(NotChecked, 0, Error)]);
 }
 
 #[test]
 fn a_kernel_that_cannot_be_run_is_not_clean() {
     let launch = kernel("float vast[100000000]; vast[i] = 1.0; y[i] = vast[i];");
     let report = run(launch.clone());
-    assert!(matches!(report.findings(), [it] if it.kind() == NotChecked) && !report.has_errors());
-    assert!(run(launch.options(Options::new().level(NotChecked, Error))).has_errors());
+    assert!(matches!(report.findings(), [it] if it.kind() == NotChecked) && report.has_errors());
+    assert!(!run(launch.options(Options::new().level(NotChecked, Warning))).has_errors());
     let report = kernel("y[0] = 1.0;").run_groups([65535; 3]).unwrap();
     assert_eq!(report.findings()[0].kind(), NotChecked);
 }

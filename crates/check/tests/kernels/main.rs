@@ -45,7 +45,7 @@ fn kernel(body: &str) -> Launch {
 
 #[track_caller]
 fn run(launch: Launch) -> Report {
-    launch.run([COUNT, 1, 1]).unwrap()
+    launch.run(COUNT).unwrap()
 }
 
 /// Asserts that there is one finding, that it is of this kind, and that it is on a line that ends
@@ -76,6 +76,6 @@ fn assert_says(finding: &Finding, words: &str) {
 #[track_caller]
 fn clean(launch: Launch) -> Report {
     let report = run(launch);
-    assert_eq!(report.findings(), []);
+    report.assert_clean();
     report
 }

@@ -32,6 +32,28 @@ fn values_that_16_bits_cannot_hold_are_found() {
 }
 
 #[test]
+fn a_sum_that_overflows_is_one_finding() {
+    let body = "mediump float sum = 0.0;
+                for (int k = 0; k < 900; k++) sum += x[9] * 11.0; // here
+                y[i] = sum / 900.0;";
+    assert_says(&finds(Precision, kernel(body)), "16 bits end at 65504");
+}
+
+#[test]
+fn parameters_results_and_shared_variables_are_narrowed() {
+    for (declarations, body) in [
+        (
+            "float halve(mediump float v) { return v * 0.5; }",
+            "y[i] = halve(x[i] + 2040.0); // here",
+        ),
+        ("mediump float scale(float v) {\n return v * 8192.0; // here\n }", "y[i] = scale(x[i]);"),
+        ("shared mediump int slots[8];", "slots[t] = int(i) << 12; // here"),
+    ] {
+        finds(Precision, kernel_with(declarations, body));
+    }
+}
+
+#[test]
 fn a_default_precision_and_a_uniform_s_count() {
     finds(
         Precision,
@@ -41,7 +63,7 @@ fn a_default_precision_and_a_uniform_s_count() {
         ),
     );
     let launch = kernel_with("uniform mediump float gain;", "y[i] = x[i] * gain; // here");
-    assert_eq!(finds(Precision, launch.set("gain", &[1e5])).variable(), Some("gain"));
+    assert_eq!(finds(Precision, launch.set("gain", [1e5])).variable(), Some("gain"));
 }
 
 #[test]

@@ -61,6 +61,30 @@ fn writes_race_unless_their_values_are_equal() {
 }
 
 #[test]
+fn a_lock_or_a_flag_does_not_order_two_groups() {
+    finds(
+        Race,
+        kernel(
+            "if (t > 0u) return;
+             while (atomicCompSwap(n[0], 0u, 1u) != 0u) {}
+             y[0] += 1.0; // here
+             atomicExchange(n[0], 0u);",
+        ),
+    );
+    races(kernel(
+        "y[i] = x[i]; // here
+         memoryBarrierBuffer(); barrier();
+         if (t == 0u && atomicAdd(n[0], 1u) == 1u) n[1] = uint(y[3]); // there",
+    ));
+}
+
+#[test]
+fn the_bytes_of_one_word_race() {
+    finds(Race, kernel("n[i / 4u] |= i << 8u * (i & 3u); // here"));
+    clean(kernel("atomicOr(n[i / 4u], i << 8u * (i & 3u));"));
+}
+
+#[test]
 fn atomics_race_only_with_plain_accesses() {
     let report = clean(kernel("atomicAdd(n[0], 1u); atomicMax(n[1], i); atomicOr(n[2], 1u << i);"));
     assert_eq!(report.read::<u32>("N").unwrap()[..3], [16, 15, 0xffff]);
