@@ -63,7 +63,8 @@ impl Stop<'_> {
         let (rows, k) = (self.width, 41 * self.width);
         let batch = Matvec::new([rows, k]).batch(2).activation(Activation::Silu);
         ops.matvec(self.bytes(2 * rows * k, 2 * rows)?, floats(2 * k)?, floats(2 * rows)?, batch)?;
-        ops.matmul(floats(k)?, floats(k * n)?, floats(n)?, [1, k, n])?;
+        let cached = Matmul::new([1, k, n]).batch(2).interleave_b();
+        ops.matmul(floats(2 * k)?, floats(2 * k * n)?, floats(2 * n)?, cached)?;
         ops.matmul(floats(0)?, floats(0)?, floats(n)?, [1, 0, n])
     }
 

@@ -5,6 +5,8 @@
 
 // Each product is rows x terms times terms x columns.
 uniform int rows, terms;
+// From one matrix of the stored weights to the next.
+uniform int matrix_stride;
 
 void main() {
     ivec3 id = tile_id();
@@ -12,7 +14,7 @@ void main() {
     if (column >= columns || row >= rows) return;
 
     int first_row = matrix * rows + row;
-    int origin = matrix * terms * columns;
+    int origin = matrix * matrix_stride;
     clear_tile();
     for (int term = 0; term < terms; term += 4) {
         vec4 factors[TILE_Y];

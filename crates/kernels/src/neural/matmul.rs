@@ -23,13 +23,15 @@ pub struct Matmul {
     shape: [usize; 3],
     batch: usize,
     b_is_transposed: bool,
+    b_is_interleaved: bool,
     pub(super) epilogue: Epilogue,
 }
 
 impl Matmul {
     /// The product of an `m` x `k` matrix and a `k` x `n` one, for a `shape` of `[m, k, n]`.
     pub fn new(shape: [usize; 3]) -> Self {
-        Self { shape, batch: 1, b_is_transposed: false, epilogue: Epilogue::NONE }
+        let epilogue = Epilogue::NONE;
+        Self { shape, batch: 1, b_is_transposed: false, b_is_interleaved: false, epilogue }
     }
 
     /// Makes `count` products, of matrices that follow one another in each buffer.
@@ -42,7 +44,27 @@ impl Matmul {
         Self { b_is_transposed: true, ..self }
     }
 
+    /// Takes the batch's `b` matrices as stored with their rows interleaved: `[k, batch, n]`, or
+    /// `[n, batch, k]` with [`transpose_b`](Self::transpose_b).
+    ///
+    /// Attention can then read its keys and values as `[tokens, heads, depth]`, which is how they
+    /// are computed, and how a cache of them grows.
+    pub fn interleave_b(self) -> Self {
+        Self { b_is_interleaved: true, ..self }
+    }
+
     epilogue_methods!();
+
+    /// The rows and the columns of one `b`, as it is stored.
+    fn b_matrix(&self) -> [usize; 2] {
+        let [_, k, n] = self.shape;
+        if self.b_is_transposed { [n, k] } else { [k, n] }
+    }
+
+    fn b_shape(&self) -> Vec<usize> {
+        let matrix @ [rows, columns] = self.b_matrix();
+        if self.b_is_interleaved { vec![rows, self.batch, columns] } else { self.batched(&matrix) }
+    }
 
     /// A shape with the batch in front, if there is one.
     fn batched(&self, shape: &[usize]) -> Vec<usize> {
@@ -83,14 +105,20 @@ impl Matmul {
         c: &Buffer<f32>,
     ) -> Result<Launch> {
         let [m, k, n] = self.shape;
-        let b_stride = if self.b_is_transposed { k } else { n };
+        let [b_rows, b_columns] = self.b_matrix();
+        let (row_stride, matrix_stride) = if self.b_is_interleaved {
+            (self.batch * b_columns, b_columns)
+        } else {
+            (b_columns, b_rows * b_columns)
+        };
         let variant = b
-            .define(variant, b_stride)
+            .define(variant, b_columns)
             .flag("WEIGHTS_ARE_TRANSPOSED", self.b_is_transposed)
             .flag("INPUT_IS_ALIGNED", tensor::is_aligned(a, k));
         let mut launch = self.epilogue.launch(op, variant, b, c, n)?;
         launch.bind_tensor("Input", "input_offset", a)?;
-        launch.set("rows", m).set("terms", k).set("columns", n).set("weights_stride", b_stride);
+        launch.set("rows", m).set("terms", k).set("columns", n);
+        launch.set("weights_stride", row_stride).set("matrix_stride", matrix_stride);
         Ok(launch)
     }
 }
@@ -141,12 +169,11 @@ impl Kernels {
     ) -> Result<()> {
         let (a, b, c, product) = (a.as_ref(), b.into(), c.as_ref(), product.into());
         let [m, k, n] = product.shape;
-        let b_shape = product.batched(&if product.b_is_transposed { [n, k] } else { [k, n] });
         let (channels, c_shape) = (product.batched(&[n]), product.batched(&[m, n]));
 
         let mut op = self.begin("matmul")?;
         tensor::input(&mut op, "a", a, &product.batched(&[m, k]))?;
-        b.declare(&mut op, "b", &b_shape, &channels)?;
+        b.declare(&mut op, "b", &product.b_shape(), &channels)?;
         tensor::output(&mut op, "c", c, &c_shape)?;
         product.epilogue.declare(&mut op, &channels, &c_shape)?;
         product.run(&mut op, a, &b, c)
@@ -168,7 +195,7 @@ impl Kernels {
     ) -> Result<()> {
         let (matrix, vector, output) = (matrix.into(), vector.as_ref(), output.as_ref());
         let Matvec { shape: [rows, columns], batch, epilogue } = product.into();
-        let product = Matmul { shape: [1, columns, rows], batch, b_is_transposed: true, epilogue };
+        let product = Matmul { batch, epilogue, ..Matmul::new([1, columns, rows]).transpose_b() };
         let channels = product.batched(&[rows]);
 
         let mut op = self.begin("matvec")?;

@@ -8,6 +8,8 @@
 
 // Each product is rows x terms times terms x columns.
 uniform int rows, terms;
+// From one matrix of the stored weights to the next.
+uniform int matrix_stride;
 
 void main() {
     Member member = this_member();
@@ -20,7 +22,7 @@ void main() {
     for (int term = 4 * member.rank; term < terms; term += 4 * TEAM_SIZE) {
         vec4 factors[1];
         factors[0] = load_input(row * terms + term, terms - term);
-        accumulate(factors, matrix * terms * columns + term * term_stride, terms - term, column);
+        accumulate(factors, matrix * matrix_stride + term * term_stride, terms - term, column);
     }
     sums[0][0] = team_sum(member, sums[0][0]);
     if (member.rank == 0 && !member.is_spare) {

@@ -35,6 +35,9 @@ impl Softmax {
 
     /// Hides later keys from each query. The last row of a matrix sees every column, and each row
     /// before it sees one fewer, so the keys may start with those of a cache.
+    ///
+    /// Give the heads as a [`batch`](Self::batch). More rows than columns are an error, since the
+    /// first rows would see nothing.
     pub fn causal(self) -> Self {
         Self { is_causal: true, ..self }
     }
@@ -72,7 +75,8 @@ impl Kernels {
     /// infinity share the row equally. A NaN that is not hidden makes its whole row NaN.
     ///
     /// # Errors
-    /// When a length does not match the shape, or `output` overlaps an input.
+    /// When a length does not match the shape, `output` overlaps an input, or a
+    /// [causal](Softmax::causal) matrix has more rows than columns.
     pub fn softmax(
         &self,
         input: impl AsRef<Buffer<f32>>,
@@ -90,6 +94,13 @@ impl Kernels {
         }
         if output.is_empty() {
             return Ok(());
+        }
+        if is_causal && rows > columns {
+            let message = format!(
+                "a causal matrix has {rows} queries but only {columns} keys, so its first rows \
+                 would see nothing; give the heads with `batch`, not as more rows"
+            );
+            return Err(op.error(ErrorKind::Mismatch, message));
         }
 
         let steps = columns.div_ceil(4);

@@ -6,7 +6,7 @@ use crate::support::ops;
 use fastrand::Rng;
 use gles_compute::{Buffer, Gpu, Result};
 use gles_compute_kernels::Kernels;
-use gles_compute_kernels::neural::{Matmul, Matvec, Softmax};
+use gles_compute_kernels::neural::{Matmul, Softmax};
 
 const TOKENS: usize = 7;
 const HEADS: usize = 3;
@@ -37,28 +37,30 @@ fn attend(
     Ok(output)
 }
 
-/// The same for the last token of `x` alone, as when text is generated. `cache` keeps each earlier
-/// token's query, key and value.
+/// The same for the last token of `x` alone, as when text is generated. The cache keeps each
+/// earlier token's key and value.
 fn attend_to_cache(
     ops: &Kernels,
     gpu: &Gpu,
     x: &Buffer<f32>,
     [to_qkv, to_output]: [&Buffer<f32>; 2],
-    cache: &Buffer<f32>,
+    cache: &[Buffer<f32>; 2],
 ) -> Result<Buffer<f32>> {
     let (tokens, len) = (x.len() / WIDTH, x.len());
-    let (token, qkv) = (x.slice(len - WIDTH..), cache.slice(3 * (len - WIDTH)..3 * len));
-    let by_head = gpu.zeroed(3 * len)?;
+    let (token, qkv) = (x.slice(len - WIDTH..), gpu.zeroed(3 * WIDTH)?);
     let (scores, shares) = (gpu.zeroed(HEADS * tokens)?, gpu.zeroed(HEADS * tokens)?);
     let (mixed, output) = (gpu.zeroed(WIDTH)?, gpu.zeroed(WIDTH)?);
-    let (q, k, v) = (qkv.slice(..WIDTH), by_head.slice(len..2 * len), by_head.slice(2 * len..));
+    let [q, k, v] = [0, 1, 2].map(|part| qkv.slice(part * WIDTH..(part + 1) * WIDTH));
+    let [keys, values] = cache.each_ref().map(|part| part.slice(..len));
 
     ops.matmul(&token, to_qkv, &qkv, [1, WIDTH, 3 * WIDTH])?;
-    ops.transpose(cache.slice(..3 * len), &by_head, [tokens, 3, HEADS, DEPTH], [1, 2, 0, 3])?;
-    let likeness = Matvec::new([tokens, DEPTH]).batch(HEADS).scale((DEPTH as f32).powf(-0.5));
-    ops.matvec(&k, &q, &scores, likeness)?;
+    gpu.copy(&k, keys.slice(len - WIDTH..))?;
+    gpu.copy(&v, values.slice(len - WIDTH..))?;
+    let by_head = |shape| Matmul::new(shape).batch(HEADS).interleave_b();
+    let likeness = by_head([1, DEPTH, tokens]).transpose_b().scale((DEPTH as f32).powf(-0.5));
+    ops.matmul(&q, &keys, &scores, likeness)?;
     ops.softmax(&scores, &shares, [HEADS, tokens])?;
-    ops.matmul(&shares, &v, &mixed, Matmul::new([1, tokens, DEPTH]).batch(HEADS))?;
+    ops.matmul(&shares, &values, &mixed, by_head([1, tokens, DEPTH]))?;
     ops.matmul(&mixed, to_output, &output, Matmul::new([1, WIDTH, WIDTH]).residual(&token))?;
     Ok(output)
 }
@@ -102,7 +104,7 @@ fn tokens_may_come_one_at_a_time() {
     let rng = &mut Rng::with_seed(1);
     let mut make = Maker::aligned(&gpu, rng);
     let [x, to_qkv, to_output] = [TOKENS, 3 * WIDTH, WIDTH].map(|rows| make.tensor(rows * WIDTH));
-    let cache = gpu.zeroed(3 * TOKENS * WIDTH).unwrap();
+    let cache = [(); 2].map(|()| gpu.zeroed(TOKENS * WIDTH).unwrap());
     for (token, expected) in reference(&x.0, &to_qkv.0, &to_output.0).chunks(WIDTH).enumerate() {
         let so_far = x.1.slice(..(token + 1) * WIDTH);
         let output =

@@ -23,6 +23,8 @@ fn a_wrong_length_names_the_argument_and_its_shape() {
         let message = "matmul: `a` has 16 elements, but needs 20: its shape is [5, 4]";
         wrong(ops.matmul(x, x, y, [5, 4, 4]), message);
         wrong(ops.matmul(x, x, y, Matmul::new([4, 4, 3]).transpose_b()), "shape is [3, 4]");
+        let interleaved = Matmul::new([2, 4, 3]).batch(2).interleave_b();
+        wrong(ops.matmul(x, x, y, interleaved), "shape is [4, 2, 3]");
         wrong(ops.matmul(x, x, y.slice(1..), &product), "`c` has 15");
         wrong(ops.matmul(x, x, y, product.clone().batch(2)), "shape is [2, 4, 4]");
         wrong(ops.matmul(x, x, y, product.clone().bias(&short)), "`bias` has 3");
@@ -84,6 +86,8 @@ fn impossible_options_are_refused() {
         assert_error(ops.matmul(x, x, y, [1 << 31, 2, huge]), Limit, &["`a`", "limit"]);
         let padded = Pool::new(shape, [2, 2]).padding([0, 2]);
         assert_error(ops.max_pool(x, y, padded), OutOfRange, &["less than the window"]);
+        let heads_as_rows = Softmax::new([8, 2]).causal();
+        assert_error(ops.softmax(x, y, heads_as_rows), Mismatch, &["8 queries", "2 keys", "batch"]);
         let norm = LayerNorm::new([4, 4]).epsilon(f32::NAN);
         assert_error(ops.layer_norm(x, y, norm), OutOfRange, &["epsilon is NaN"]);
         assert_error(ops.transpose(x, y, [4, 4], [1, 1]), OutOfRange, &["[1, 1]"]);

@@ -7,21 +7,42 @@ use gles_compute_kernels::neural::{Matmul, Matvec, Weights};
 
 /// Runs a product with random options, checks it, and gives the result.
 fn check(ops: &Kernels, make: &mut Maker, batch: usize, [m, k, n]: [usize; 3]) -> Vec<f32> {
-    let is_transposed = make.rng.bool();
-    println!("{batch} of {m} x {k} x {n}, transposed: {is_transposed}");
+    let layout = [make.rng.bool(), make.rng.bool()];
+    check_layout(ops, make, batch, [m, k, n], layout)
+}
+
+fn check_layout(
+    ops: &Kernels,
+    make: &mut Maker,
+    batch: usize,
+    [m, k, n]: [usize; 3],
+    [is_transposed, is_interleaved]: [bool; 2],
+) -> Vec<f32> {
+    println!(
+        "{batch} of {m} x {k} x {n}, transposed {is_transposed}, interleaved {is_interleaved}"
+    );
+    let in_b = |[matrix, term, column]: [usize; 3]| match (is_transposed, is_interleaved) {
+        (false, false) => flat([batch, k, n], [matrix, term, column]),
+        (true, false) => flat([batch, n, k], [matrix, column, term]),
+        (false, true) => flat([k, batch, n], [term, matrix, column]),
+        (true, true) => flat([n, batch, k], [column, matrix, term]),
+    };
+    let mut channels = vec![0; batch * k * n];
+    for index @ [matrix, _, column] in indices([batch, k, n]) {
+        channels[in_b(index)] = matrix * n + column;
+    }
     let (a, a_buffer) = make.tensor(batch * m * k);
-    let channel = |at: usize| if is_transposed { at / k } else { at / (k * n) * n + at % n };
-    let (b, weights) = make.weights(batch * k * n, batch * n, channel);
+    let (b, weights) = make.weights(batch * k * n, batch * n, |at| channels[at]);
     let (fused, c) = (make.fused(batch * n, batch * m * n), make.output(batch * m * n));
     let product = fuse!(Matmul::new([m, k, n]).batch(batch), fused);
     let product = if is_transposed { product.transpose_b() } else { product };
+    let product = if is_interleaved { product.interleave_b() } else { product };
     ops.matmul(&a_buffer, &weights, &c, product).unwrap();
 
     let expected = indices([batch, m, n]).enumerate().map(|(index, [matrix, row, column])| {
         let terms = (0..k).map(|term| {
-            let in_b = if is_transposed { column * k + term } else { term * n + column };
             f64::from(a[flat([batch, m, k], [matrix, row, term])])
-                * f64::from(b[matrix * k * n + in_b])
+                * f64::from(b[in_b([matrix, term, column])])
         });
         fused.apply(terms.sum(), matrix * n + column, index)
     });
@@ -39,6 +60,17 @@ fn products_match_the_reference() {
         let shape = [m, make.side(70), make.side(30)];
         check(ops, &mut make, batch, shape);
     });
+}
+
+#[test]
+fn an_interleaved_batch_matches_for_one_row_and_for_many() {
+    let (ops, gpu) = ops();
+    let mut rng = Rng::with_seed(2);
+    for shape in [[1, 8, 12], [1, 7, 5], [6, 8, 12], [6, 7, 5]] {
+        for is_transposed in [false, true] {
+            check_layout(ops, &mut Maker::aligned(&gpu, &mut rng), 3, shape, [is_transposed, true]);
+        }
+    }
 }
 
 #[test]

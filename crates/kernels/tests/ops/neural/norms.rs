@@ -27,7 +27,8 @@ fn normalize(row: &[f32], subtracts_mean: bool, epsilon: f64) -> Vec<f64> {
 fn check_softmax(ops: &Kernels, make: &mut Maker, [batch, rows, columns]: [usize; 3]) {
     let len = batch * rows * columns;
     let scores: Vec<f32> = make.floats(len).iter().map(|score| score * 8.0).collect();
-    let (input, output, is_causal) = (make.place(&scores), make.output(len), make.rng.bool());
+    let (input, output) = (make.place(&scores), make.output(len));
+    let is_causal = make.rng.bool() && rows <= columns;
     let mut options = Softmax::new([rows, columns]).batch(batch);
     let mut mask = vec![0.0];
     if let Some(len) = [columns, rows * columns, len].get(make.rng.usize(..5)) {
