@@ -21,7 +21,7 @@ jobs:
         stages:
           - lint
           - test examples opencv mesa25 angle old_cache
-          - outside
+          - outside classify
           - arm64
           - armv7
           - platforms android api msrv
