@@ -110,7 +110,7 @@ impl Pipeline {
 /// ANGLE's contexts share one queue, so a test that holds it needs a process of its own.
 fn on_a_gpu_that_can_be_held(test: impl FnOnce(Pipeline)) {
     if !gpu().info().renderer.contains("SwiftShader") {
-        return;
+        return crate::support::not_run("only ANGLE on SwiftShader can be held behind its caller");
     }
     let printed = child("only").run(|| {
         let pipeline = Pipeline::new(&gpu());

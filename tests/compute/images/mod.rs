@@ -29,7 +29,11 @@ fn directive_for(gpu: &Gpu, feature: &str) -> Option<String> {
     let names = ["OES", "EXT"].map(|maker| format!("GL_{maker}_{feature}"));
     match names.iter().find(|name| gpu.info().has_extension(name)) {
         Some(name) => Some(format!("#extension {name} : require")),
-        None => gpu.info().version.is_es_at_least(3, 2).then(|| "#version 320 es".to_owned()),
+        None if gpu.info().version.is_es_at_least(3, 2) => Some("#version 320 es".to_owned()),
+        None => {
+            crate::support::not_run(&format!("the driver lacks {feature}"));
+            None
+        }
     }
 }
 
