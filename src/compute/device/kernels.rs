@@ -12,7 +12,7 @@ impl Gpu {
     /// # Errors
     /// When it does not compile, is over a limit of the device, or has two resources on one
     /// binding. A compile error shows the file, line and text, and keeps the
-    /// [driver's log](Error::driver_log).
+    /// [driver's log](crate::Error::driver_log).
     pub fn kernel(&self, source: impl Into<Source>) -> Result<Kernel> {
         let source = source.into();
         self.device().with_queue(|queue| {
