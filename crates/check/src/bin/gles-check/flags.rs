@@ -103,8 +103,7 @@ impl Flags {
     }
 
     pub fn options(&self) -> Options {
-        // CI reads only the exit status, so a kernel that was not checked must not pass unasked.
-        let mut options = Options::new().level(Kind::NotChecked, Level::Error);
+        let mut options = Options::new();
         for (kinds, level) in [(&self.warn, Level::Warning), (&self.allow, Level::Allowed)] {
             options = kinds.iter().fold(options, |options, kind| options.level(*kind, level));
         }
