@@ -30,7 +30,7 @@ fn a_fill_follows_the_types_and_skips_the_padding() {
         "layout(local_size_x = 1) in;
          struct Point { vec3 at; int id; vec2 speed; };
          layout(std430) buffer Points { uint count; Point points[]; };
-         layout(std140) buffer Rows { layout(row_major) mat2 turn; float read; };
+         layout(std140, binding = 1) buffer Rows { layout(row_major) mat2 turn; float read; };
          layout(binding = 0) uniform atomic_uint calls;
          void main() {
              count = uint(points.length() * 100 + points[1].id) + atomicCounterIncrement(calls);

@@ -23,7 +23,9 @@ fn each_portable_limit_passes_at_its_value_and_fails_one_past_it() {
             using(&format!("layout(binding = {n}) buffer B {{ int b; }};"), "b = 1;")
         }),
         (4, "5 storage blocks", |n| {
-            let blocks: String = (0..n).map(|i| format!("buffer B{i} {{ int b{i}; }};")).collect();
+            let blocks: String = (0..n)
+                .map(|i| format!("layout(binding = 0) buffer B{i} {{ int b{i}; }};"))
+                .collect();
             using(&blocks, &(0..n).map(|i| format!("b{i} = 1;")).collect::<String>())
         }),
         (3, "images and storage blocks", |n| {
@@ -70,4 +72,11 @@ fn a_profile_replaces_the_portable_limits() {
     folder.json("-D WIDTH=256 --profile phone.json", 0);
     folder.error("-D WIDTH=2048 --profile phone.json", "Limit");
     folder.refuses("k.comp --profile k.comp", "a profile is what `info --json` prints");
+}
+
+#[test]
+fn two_blocks_need_bindings_of_their_own() {
+    let error = kernel(SAXPY.replace(", binding = 1", "")).error("", "Binding");
+    assert_eq!(error["message"], "`X` and `Y` are both at binding 0");
+    assert_eq!(error["line"], 3);
 }

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 const SAXPY: &str = "layout(local_size_x = 64) in;
 uniform float a;
 layout(std430) readonly buffer X { float x[]; };
-layout(std430) buffer Y { float y[]; };
+layout(std430, binding = 1) buffer Y { float y[]; };
 void main() {
     uint i = gl_GlobalInvocationID.x;
     y[i] += a * x[i]; // no test

@@ -8,7 +8,7 @@ use std::path::Path;
 
 pub struct Diagnostic {
     level: Level,
-    /// `Compile`, `Limit`, or the kind of a finding.
+    /// `Compile`, `Limit`, `Binding`, or the kind of a finding.
     kind: String,
     line: Option<Line>,
     message: String,
@@ -89,6 +89,11 @@ impl Diagnostic {
     pub fn limit(line: Option<SourceLine>, message: String) -> Self {
         let fix = "use less, or give `--profile` the limits of the least device that you support";
         Self { fix: Some(fix.into()), ..Self::error("Limit", line.map(Line::from), message) }
+    }
+
+    pub fn binding(line: SourceLine, message: String) -> Self {
+        let fix = "give each its own `layout(binding = N)`";
+        Self { fix: Some(fix.into()), ..Self::error("Binding", Some(line.into()), message) }
     }
 
     pub fn finding(finding: &Finding) -> Self {

@@ -106,7 +106,24 @@ pub fn of_kernel(program: &Program, map: &SourceMap, limits: &Limits) -> Vec<Dia
     let counters = |resource: &Resource| resource.scalars().count() as u64;
     needs.push(sum(&[AtomicCounters], counters, limits.max_atomic_counters, "atomic counters"));
     needs.extend(used(BLOCKS).into_iter().map(|it| block_size(it, it.size() as u64, limits)));
-    exceeded(needs, program, Some(map))
+    let mut diagnostics = exceeded(needs, program, Some(map));
+    diagnostics.extend([StorageBlock, Image].iter().flat_map(|it| clash(&used(&[*it]), map)));
+    diagnostics
+}
+
+/// GL cannot move a storage block or an image, and one that states no binding has binding 0. Two
+/// that both state it share it on purpose.
+fn clash(resources: &[&Resource], map: &SourceMap) -> Option<Diagnostic> {
+    let mut at_zero: Vec<_> =
+        resources.iter().filter(|it| it.binding().unwrap_or(0) == 0).collect();
+    at_zero.sort_by_key(|it| it.name());
+    (at_zero.len() > 1).then_some(())?;
+    // SPIR-V does not tell a stated zero from none.
+    let unbound = at_zero
+        .iter()
+        .find_map(|it| line_with(map, it.name()).filter(|line| !line.text.contains("binding")))?;
+    let (first, second) = (at_zero[0].name(), at_zero[1].name());
+    Some(Diagnostic::binding(unbound, format!("`{first}` and `{second}` are both at binding 0")))
 }
 
 /// What is past a limit in the buffers and textures that the flags describe. The count of groups
