@@ -12,7 +12,7 @@ use crate::types::TextureType;
 use crate::{Program, Resource, ResourceKind};
 use gles_compute::Result;
 use gles_compute::inspect::{BoundBlock, BoundTexture, Place, Snapshot};
-use gles_compute::reflect::BlockKind;
+use gles_compute::reflect::{BlockKind, Member};
 use gles_compute::types::Scalar;
 use std::ops::Range;
 
@@ -31,6 +31,12 @@ pub(super) fn inputs(program: &Program, snapshot: &Snapshot) -> Result<(Inputs, 
     for block in &snapshot.blocks {
         let Range { start, end } = bytes_at(&block.place);
         match code.resources.iter().position(|resource| is_block(resource, block)) {
+            Some(index) if is_laid_out_differently(&code.resources[index], snapshot) => {
+                gaps.push(format!(
+                    "the driver has a layout of its own for `{}`; declare it `std430` or `std140`",
+                    block.name
+                ));
+            }
             Some(index) => inputs.bind(code, index, (start / 4) as u32..(end / 4) as u32, None),
             None => gaps.push(unmatched(&block.name)),
         }
@@ -88,6 +94,23 @@ fn is_block(resource: &Resource, block: &BoundBlock) -> bool {
         | (ResourceKind::UniformBlock, BlockKind::Uniform) => resource.name == block.name,
         _ => false,
     }
+}
+
+/// A block that is `shared` or `packed`, or that states no layout, has whichever the driver likes.
+fn is_laid_out_differently(resource: &Resource, snapshot: &Snapshot) -> bool {
+    let blocks = snapshot.kernel.interface().blocks.iter();
+    let mut members = blocks.filter(|it| it.name == resource.name).flat_map(|it| &it.members);
+    let differs = |path: &str, bytes: usize| {
+        resource.ty.part(path).is_some_and(|(word, _)| word as usize * 4 != bytes)
+    };
+    members.any(|Member { name, offset, array, outer_array, matrix_stride, .. }| {
+        let in_matrix = format!("{name}{}[1][1]", array.map_or("", |_| "[0]"));
+        differs(name, *offset)
+            || array.is_some_and(|it| differs(&format!("{name}[1]"), offset + it.stride))
+            || outer_array
+                .is_some_and(|it| differs(&name.replacen("[0]", "[1]", 1), offset + it.stride))
+            || *matrix_stride != 0 && differs(&in_matrix, offset + matrix_stride + 4)
+    })
 }
 
 /// The words that hold all of a texture's levels, and the view of them.

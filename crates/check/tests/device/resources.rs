@@ -92,3 +92,24 @@ fn samplers_levels_and_layers_give_the_driver_s_result() -> Result<()> {
     assert!(refused(result, &checker, Kind::OutOfBounds).message().contains("(4, 0)"));
     Ok(())
 }
+
+#[test]
+fn a_layout_that_the_driver_chooses_is_matched_or_not_checked() -> Result<()> {
+    for layout in ["", "layout(shared)", "layout(packed)"] {
+        let (gpu, checker) = compared()?;
+        let kernel = gpu.kernel(format!(
+            "layout(local_size_x = 1) in;
+             {layout} buffer Values {{ uint values[4]; }} block;
+             void main() {{ block.values[1] = 7u; }}"
+        ))?;
+        let stride = kernel.interface().blocks[0].members[0].array.unwrap().stride;
+        let values = gpu.zeroed::<gles_compute::types::Word>(16)?;
+        let result = gpu.launch(&kernel).bind("Values", &values).run(1);
+        if stride == if layout.is_empty() { 4 } else { 16 } {
+            result?;
+        } else {
+            assert!(refused(result, &checker, Kind::NotChecked).message().contains("`std430`"));
+        }
+    }
+    Ok(())
+}
