@@ -94,7 +94,7 @@ impl Resource {
         self.ty.open_array().map(|(_, stride)| stride as usize * 4)
     }
 
-    /// The `binding` that the text gives it.
+    /// The `binding` that the text gives it. Where the text gives none, this may be 0.
     pub fn binding(&self) -> Option<u32> {
         self.binding
     }

@@ -11,6 +11,8 @@ use crate::machine::Job;
 pub(crate) const DEFAULT_STEP_BUDGET: u64 = 100_000_000;
 /// The most that one round costs, apart from the loops within it.
 pub(crate) const MAX_ROUND_STEPS: u64 = 1000;
+/// Declaring a variable costs a step for each this many of its words.
+pub(crate) const WORDS_UNSET_IN_A_STEP: u64 = 16;
 
 /// What a barrier costs each invocation, given the steps that the whole group took to reach it.
 ///

@@ -63,14 +63,22 @@ fn input(text: &CStr, limits: &glslang_resource_t) -> glslang_input_t {
     }
 }
 
+/// Must come before anything else here. It builds the tables of built-in functions once, so that a
+/// child process inherits them, and no thread holds glslang's lock when one is forked.
+pub(super) fn start() {
+    static START: Once = Once::new();
+    START.call_once(|| {
+        // SAFETY: it has no preconditions, and the process is never finalised.
+        unsafe { glslang_initialize_process() };
+        _ = to_spirv("#version 310 es\nvoid main() {}");
+    });
+}
+
 /// Makes a shader object that lives, with all that it points to, while `action` runs.
 fn with_shader<T>(
     text: &str,
     action: impl FnOnce(*mut glslang_shader_t, &glslang_input_t) -> Result<T, String>,
 ) -> Result<T, String> {
-    static START: Once = Once::new();
-    // SAFETY: it has no preconditions, and the process is never finalised.
-    START.call_once(|| _ = unsafe { glslang_initialize_process() });
     let text = CString::new(text).map_err(|_| "ERROR: the text has a zero byte".to_owned())?;
     let limits = limits();
     let input = input(&text, &limits);

@@ -1,7 +1,10 @@
 //! From GLSL to a parsed SPIR-V module.
 
+#[cfg(any(target_os = "linux", target_os = "android"))]
+mod confine;
 mod debug_calls;
 mod declarations;
+mod dialect;
 mod glslang;
 mod module;
 mod size;
@@ -28,11 +31,16 @@ pub(crate) fn compile(text: &str) -> Result<Vec<u32>, String> {
     let compile = || {
         let text = debug_calls::without_own_definitions(text);
         size::check_macros(&text)?;
-        let text = glslang::preprocess(&text)?;
+        let text = glslang::preprocess(&dialect::before_preprocessing(&text))?;
         size::check_statements(&text)?;
-        let text = declarations::mark_unset_variables(&text);
-        glslang::to_spirv(&debug_calls::as_function_calls(text))
+        let text = declarations::mark_unset_variables(&dialect::after_preprocessing(&text)?);
+        let text = debug_calls::as_function_calls(text);
+        let words = glslang::to_spirv(&text)?;
+        dialect::check_local_size(&text).map(|()| words)
     };
+    glslang::start();
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    let compile = || confine::confined(compile);
     std::thread::scope(|scope| {
         let thread =
             std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile);

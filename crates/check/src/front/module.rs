@@ -1,5 +1,6 @@
 //! Reads a SPIR-V module into tables.
 
+use super::dialect::{TEMPORARY, as_written};
 use crate::code::Unsupported;
 use crate::types::Type;
 use rustc_hash::FxHashMap;
@@ -147,11 +148,17 @@ impl<'a> Module<'a> {
 
     /// The name of a variable, a type or a function, without a function's signature.
     pub fn name(&self, id: u32) -> &str {
-        self.names.get(&(id, None)).and_then(|name| name.split('(').next()).unwrap_or("")
+        let name = self.names.get(&(id, None)).and_then(|name| name.split('(').next());
+        as_written(name.unwrap_or(""))
+    }
+
+    /// Whether a variable is a copy that glslang made in order to index a value.
+    pub fn is_indexed_copy(&self, id: u32) -> bool {
+        self.names.get(&(id, None)).is_some_and(|name| name == TEMPORARY)
     }
 
     pub(super) fn member_name(&self, id: u32, member: u32) -> &str {
-        self.names.get(&(id, Some(member))).map_or("", String::as_str)
+        self.names.get(&(id, Some(member))).map_or("", |name| as_written(name))
     }
 
     /// A decoration's first operand, or zero if it has none.

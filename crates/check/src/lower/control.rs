@@ -95,7 +95,7 @@ impl<'a> Lowerer<'a> {
         let variables = || body.iter().filter(|it| it.op == Op::Variable);
         // Copies that glslang makes in order to index a value are always written before use.
         let (copies, own): (Vec<&Instruction>, _) =
-            variables().partition(|it| module.name(it.at(1)) == "indexable");
+            variables().partition(|it| module.is_indexed_copy(it.at(1)));
         let first = self.code.registers.len() as u32;
         own.into_iter().try_for_each(|it| self.declare_local(it))?;
         self.unset(first..self.code.registers.len() as u32);

@@ -210,8 +210,8 @@ impl Lowerer<'_> {
 
     pub(super) fn store_instruction(&mut self, it: Instruction) -> Result<()> {
         let (target, source) = (it.at(0), it.at(1));
-        // glslang copies a constant array to a variable of this name each time that it is indexed.
-        if self.module.name(target) == "indexable"
+        // glslang copies a constant array to a variable each time that it is indexed.
+        if self.module.is_indexed_copy(target)
             && let Some((ty, words)) = self.module.constants.get(&source)
         {
             let registers = self.registers(words.len() as u32)?;

@@ -77,6 +77,8 @@ impl Invocation {
                 Action::Unset => {
                     let scope = code.scopes[op.detail as usize].clone();
                     let words = &mut registers[scope.start as usize..scope.end as usize];
+                    // Outside the cap on a round, or a loop with a huge array would run for hours.
+                    self.spent += words.len() as u64 / hang::WORDS_UNSET_IN_A_STEP;
                     words
                         .iter_mut()
                         .zip(scope)

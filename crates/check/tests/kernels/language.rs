@@ -121,3 +121,32 @@ fn ids_on_three_axes() {
     let report = program.unwrap().launch().buffer("Seen", &[0u32; 144]).run([5, 6, 1]).unwrap();
     assert_eq!((report.findings(), report.read("Seen")), (&[][..], Some(vec![1u32; 144])));
 }
+
+#[test]
+fn glsl_es_is_accepted_where_spir_v_differs() {
+    let declarations = "
+        #ifdef GL_SPIRV
+        #error No driver defines this.
+        #endif
+        layout(shared) uniform Loose { float list[2]; };
+        layout(row_major, packed) uniform Unused { mat2 turn; };";
+    let body = "int indexable = 1;
+        if (t > 3u) indexable = 2;
+        GLC_ASSERT(indexable == int(t / 4u) + 1 && list[1] == 4.0);";
+    clean(kernel_with(declarations, body).buffer("Loose", &[0.0f32, 1.0, 2.0, 3.0, 4.0]));
+}
+
+#[test]
+fn what_only_spir_v_allows_is_refused() {
+    for (declarations, words) in [
+        ("", "no local size"),
+        ("layout(local_size_x_id = 1) in;", "no `local_size_x_id`"),
+        (
+            "layout(local_size_x = 1) in; layout(constant_id = 0) const int N = 1;",
+            "no `constant_id`",
+        ),
+    ] {
+        let error = Program::compile(format!("{declarations} void main() {{}}")).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
