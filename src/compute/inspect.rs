@@ -28,6 +28,7 @@ use super::reflect::{BlockKind, TextureKind};
 use super::resource::{Compare, Filter, Wrap};
 use crate::error::Result;
 use crate::types::ValueType;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -79,6 +80,9 @@ impl fmt::Debug for Verdict {
 pub struct Snapshot {
     /// The kernel, which has its name, its [source](Kernel::source) and an [ID](Kernel::id).
     pub kernel: Kernel,
+    /// The macros such as `GL_EXT_gpu_shader5` that the kernel's text tests, and whether the driver
+    /// defines each. They decide which `#if` branches it has compiled.
+    pub extension_macros: BTreeMap<String, bool>,
     /// The work groups on each axis.
     pub groups: [u32; 3],
     /// The contents of what is bound. Bindings that overlap on the GPU share one of these.

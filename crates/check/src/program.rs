@@ -5,6 +5,7 @@ use crate::finding::Note;
 use crate::front::{self, Module};
 use crate::{Launch, Resource, lower};
 use gles_compute::{Error, ErrorKind, Source, SourceMap};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -29,8 +30,16 @@ impl Program {
     /// # Errors
     /// When the text is not valid GLSL ES, or is past a limit.
     pub fn compile(source: impl Into<Source>) -> Result<Self, CompileError> {
-        let source = front::for_checking(source.into());
-        let (text, map) = (source.to_glsl()?, source.map()?);
+        Self::with_extension_macros(source.into(), &BTreeMap::new())
+    }
+
+    /// Compiles a kernel for a driver that does or does not define each of these macros.
+    pub(crate) fn with_extension_macros(
+        source: Source,
+        macros: &BTreeMap<String, bool>,
+    ) -> Result<Self, CompileError> {
+        let source = front::for_checking(source);
+        let (text, map) = (front::adapt_extensions(&source.to_glsl()?, macros), source.map()?);
         let words = front::compile(&text).map_err(|log| CompileError::from_log(&log, &map))?;
         let (code, unsupported) = match Module::parse(&words) {
             Ok(module) => lower::lower(&module),

@@ -9,7 +9,7 @@ use crate::compute::backend::Backend;
 use crate::error::Result;
 use crate::util::lock;
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 
 /// The answers so far, by the extension's name.
@@ -33,19 +33,22 @@ impl ExtensionMacros {
         Ok(is_defined)
     }
 
-    /// Runs `read` with a function that tells whether an extension has a macro. If the driver fails
-    /// to answer, its error is the outcome.
+    /// Runs `read` with a function that tells whether an extension has a macro, and also gives
+    /// the answers that it got. If the driver fails to answer, its error is the outcome.
     pub(super) fn answer<T>(
         &self,
         backend: &mut Backend,
         read: impl FnOnce(&dyn Fn(&str) -> bool) -> Result<T>,
-    ) -> Result<T> {
-        let usable = RefCell::new(Ok(backend));
+    ) -> Result<(T, BTreeMap<String, bool>)> {
+        let (usable, answers) = (RefCell::new(Ok(backend)), RefCell::new(BTreeMap::new()));
         let outcome = read(&|name| {
             let mut usable = usable.borrow_mut();
             let Ok(backend) = &mut *usable else { return false };
-            self.is_defined(backend, name).map_err(|error| *usable = Err(error)).unwrap_or(false)
+            let answer = self.is_defined(backend, name);
+            let is_defined = answer.map_err(|error| *usable = Err(error)).unwrap_or(false);
+            answers.borrow_mut().insert(name.to_owned(), is_defined);
+            is_defined
         });
-        usable.into_inner().and(outcome)
+        Ok((usable.into_inner().and(outcome)?, answers.into_inner()))
     }
 }

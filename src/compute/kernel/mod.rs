@@ -28,6 +28,7 @@ use crate::source::{Declarations, Dialect, Expanded, Source};
 use crate::sys::gl::GL_COMPUTE_WORK_GROUP_SIZE;
 use compile::{Linked, is_linked};
 use signature::blame;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -65,6 +66,8 @@ pub(super) struct Variant {
 struct Text {
     source: Source,
     expanded: Expanded,
+    /// The extensions' macros that it tests, and whether the driver defines each.
+    extension_macros: BTreeMap<String, bool>,
 }
 
 impl Compiled {
@@ -93,6 +96,10 @@ impl Compiled {
             compiler: compiler.clone(),
             text,
         }))
+    }
+
+    pub(super) fn extension_macros(&self) -> BTreeMap<String, bool> {
+        self.text.as_ref().map(|text| text.extension_macros.clone()).unwrap_or_default()
     }
 
     /// The program that a dispatch runs.
@@ -174,12 +181,12 @@ impl Compiler {
         author: Author,
     ) -> Result<Arc<Compiled>> {
         backend.check_dispatches()?;
-        let (expanded, declarations) = self
+        let ((expanded, declarations), extension_macros) = self
             .macros
             .answer(backend, |has_macro| Expanded::prepare(&source, self.dialect, has_macro))?;
         let name = expanded.name().to_owned();
         let linked = self.link(backend, &expanded, &declarations, false);
-        let text = Some(Text { source, expanded });
+        let text = Some(Text { source, expanded, extension_macros });
         linked
             .and_then(|linked| Compiled::new(self, &name, linked, declarations, text, author))
             .map_err(|error| blame(&name, error))

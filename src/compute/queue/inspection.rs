@@ -116,9 +116,16 @@ impl Queue {
             ty: one.ty,
             words: dispatch.values.words[one.start..][..one.len * one.ty.components()].to_vec(),
         });
-        let (kernel, uniforms) = (Kernel(dispatch.kernel.clone()), uniforms.collect());
-        let (memories, inactive_uniforms) = (copies.memories, dispatch.values.inactive.clone());
-        Ok(Snapshot { kernel, groups, memories, blocks, uniforms, inactive_uniforms, textures })
+        Ok(Snapshot {
+            kernel: Kernel(dispatch.kernel.clone()),
+            extension_macros: dispatch.kernel.extension_macros(),
+            groups,
+            memories: copies.memories,
+            blocks,
+            uniforms: uniforms.collect(),
+            inactive_uniforms: dispatch.values.inactive.clone(),
+            textures,
+        })
     }
 
     fn copy_block(

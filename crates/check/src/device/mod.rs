@@ -6,7 +6,7 @@ mod snapshot;
 use crate::report::{assert_none, not_checked};
 use crate::{CompileError, Difference, Finding, Level, Options, Print, Program, Report};
 use gles_compute::inspect::{Inspector, Snapshot, Verdict};
-use gles_compute::{Error, ErrorKind, Kernel, Result};
+use gles_compute::{Error, ErrorKind, Result};
 use rustc_hash::FxHashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -112,13 +112,14 @@ impl Checker {
         *lock(&self.record) = Record::default();
     }
 
-    fn program(&self, kernel: &Kernel) -> Result<Program, Box<Finding>> {
+    fn program(&self, launch: &Snapshot) -> Result<Program, Box<Finding>> {
+        let kernel = &launch.kernel;
         let Some(source) = kernel.source() else {
             return Err(not_checked(kernel.name(), "the kernel was not built from text").into());
         };
         let known = lock(&self.programs).get(&kernel.id()).cloned();
         let compiled = known.unwrap_or_else(|| {
-            let compiled = Program::compile(source);
+            let compiled = Program::with_extension_macros(source.clone(), &launch.extension_macros);
             let mut programs = lock(&self.programs);
             if programs.len() == MAX_PROGRAMS {
                 programs.clear();
@@ -186,7 +187,7 @@ impl Checker {
 impl Inspector for Checker {
     fn inspect(&self, launch: &Snapshot) -> Result<Verdict> {
         lock(&self.record).launches += 1;
-        let program = match self.program(&launch.kernel) {
+        let program = match self.program(launch) {
             Ok(program) => program,
             Err(finding) => return self.judge_and_keep([*finding]).map(|()| Verdict::Run),
         };

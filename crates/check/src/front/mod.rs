@@ -5,6 +5,7 @@ mod confine;
 mod debug_calls;
 mod declarations;
 mod dialect;
+mod extensions;
 mod glslang;
 mod module;
 mod size;
@@ -12,6 +13,7 @@ mod type_table;
 
 pub(crate) use debug_calls::{ASSERT, PRINT, PRINT_END};
 pub(crate) use declarations::DECLARE;
+pub(crate) use extensions::adapt_extensions;
 pub(crate) use module::{Instruction, Module};
 
 use gles_compute::Source;
@@ -21,9 +23,7 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// The text that the checker compiles: a driver's, but with `GLC_ASSERT` and `GLC_PRINT` kept.
 pub(crate) fn for_checking(source: Source) -> Source {
-    let source = source.define("GLC_ASSERT", ASSERT).define("GLC_PRINT", PRINT);
-    // SPIR-V has no external samplers, and their functions are among those of a plain one.
-    source.define("samplerExternalOES", "sampler2D")
+    source.define("GLC_ASSERT", ASSERT).define("GLC_PRINT", PRINT)
 }
 
 /// Compiles the text of [`for_checking`] to SPIR-V, or gives the compiler's log.

@@ -178,3 +178,28 @@ fn a_kernel_or_a_line_can_be_allowed() -> Result<()> {
     refused(run("other.comp", &racy), &checker, Kind::Race);
     Ok(())
 }
+
+#[test]
+fn the_branches_that_the_driver_compiled_are_the_ones_checked() -> Result<()> {
+    let (gpu, checker) = compared()?;
+    // Only Mesa defines the first, only glslang the second, and both the third.
+    let text = INCREMENT.replace(
+        "+= 1u",
+        "= 0u
+         #ifdef GL_MESA_shader_integer_functions
+         + 1u
+         #endif
+         #if defined(GL_GOOGLE_include_directive)
+         + 2u
+         #endif
+         #if GL_OES_shader_image_atomic
+         + 4u
+         #endif
+         ",
+    );
+    let values = gpu.zeroed::<u32>(8)?;
+    gpu.launch(&gpu.kernel(text)?).bind("Values", &values).run(8)?;
+    assert_eq!(gpu.read(&values)?, [5; 8]);
+    checker.assert_clean();
+    Ok(())
+}
