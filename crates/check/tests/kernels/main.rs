@@ -11,6 +11,7 @@ mod math;
 mod precision;
 mod races;
 mod textures;
+mod threads;
 mod uninitialized;
 
 use gles_compute_check::{Finding, Kind, Launch, Options, Program, Report};

@@ -144,28 +144,3 @@ fn images_race() {
     let report = clean(launch("imageAtomicAdd(bins, ivec2(i & 1u, 0), 1u);"));
     assert_eq!(report.read::<u32>("bins").unwrap()[..3], [8, 8, 0]);
 }
-
-#[test]
-fn findings_and_results_do_not_depend_on_the_threads() {
-    let program = Program::compile(
-        "layout(local_size_x = 64) in;
-         layout(std430) buffer Data { uint data[]; };
-         layout(std430) buffer Sum { uint sum; };
-         void main() {
-             uint i = gl_GlobalInvocationID.x;
-             atomicAdd(sum, i);
-             data[i] += data[i * 7919u % 100003u] + i;
-             if (i % 9000u == 0u) GLC_PRINT(i);
-         }",
-    )
-    .unwrap();
-    let [one, many] = [1, 5].map(|threads| {
-        let launch = program.launch().buffer("Data", &vec![1u32; 100_000]).buffer("Sum", &[0u32]);
-        launch.options(Options::new().threads(threads)).run([100_000, 1, 1]).unwrap()
-    });
-    let kinds: Vec<_> = one.findings().iter().map(Finding::kind).collect();
-    assert!(kinds.contains(&Race) && kinds.contains(&Kind::OutOfBounds), "{kinds:?}");
-    assert_eq!((one.findings(), one.printed()), (many.findings(), many.printed()));
-    assert!(one.read::<u32>("Data") == many.read::<u32>("Data"));
-    assert_eq!(many.read::<u32>("Sum").unwrap(), [(0..100_032).fold(0, u32::wrapping_add)]);
-}
