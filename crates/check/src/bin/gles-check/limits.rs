@@ -103,7 +103,8 @@ pub fn of_kernel(program: &Program, map: &SourceMap, limits: &Limits) -> Vec<Dia
     }
     let what = "uniform components outside blocks";
     needs.push(sum(&[Uniform], scalars, limits.max_uniform_components, what));
-    let counters = |resource: &Resource| resource.scalars().count() as u64;
+    // Counting stops far past any device's limit, since an array may have billions.
+    let counters = |resource: &Resource| resource.scalars().take(1 << 20).count() as u64;
     needs.push(sum(&[AtomicCounters], counters, limits.max_atomic_counters, "atomic counters"));
     needs.extend(used(BLOCKS).into_iter().map(|it| block_size(it, it.size() as u64, limits)));
     let mut diagnostics = exceeded(needs, program, Some(map));
