@@ -70,6 +70,7 @@ impl<'a> Output<'a> {
             let texels = [decode(a), decode(b)];
             (0..channels as usize).map(move |channel| {
                 let values = texels.map(|texel| number(scalar, texel[channel]));
+                let values = format.map_or(values, |it| values.map(|value| it.saturate(value)));
                 let rounding = format.map_or(0.0, |format| format.step_near(values[0]));
                 Pair { word, channel, scalar, values, rounding }
             })

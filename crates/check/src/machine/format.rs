@@ -62,6 +62,16 @@ impl Format {
         }
     }
 
+    /// What a stored value stands for. A driver may round one that is too large for a half float
+    /// to the largest, or to infinity.
+    pub fn saturate(self, value: f64) -> f64 {
+        let largest = half::f16::MAX.to_f64();
+        match (self.encoding, self.bits) {
+            (Encoding::Float, 16) => value.clamp(-largest, largest),
+            _ => value,
+        }
+    }
+
     /// The gap between neighbouring values near `value`, by which two right answers can differ.
     pub fn step_near(self, value: f64) -> f64 {
         match (self.encoding, self.bits) {
