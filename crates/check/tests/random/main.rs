@@ -2,6 +2,7 @@
 //! on which it must not fail. `fuzz` has the variables that make a run longer.
 
 mod any_text;
+mod atomics;
 mod functions;
 #[path = "../../../../tests/support/fuzz.rs"]
 mod fuzz;
@@ -10,15 +11,22 @@ mod programs;
 mod textures;
 
 use fastrand::Rng;
-use gles_compute::Device;
 use gles_compute::types::Word;
-use gles_compute_check::Program;
+use gles_compute::{Device, Gpu};
+use gles_compute_check::{Checker, Kind, Level, Options, Program};
 
 /// Every launch has four groups of 16.
 const INVOCATIONS: usize = 64;
 
 fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
     choices[random.usize(..choices.len())]
+}
+
+/// A device on which a launch fails unless the checker runs it and the driver agrees.
+fn compared(tolerance: f64) -> Gpu {
+    let options = Options::new().compare_with_driver(tolerance);
+    let options = Kind::ALL.iter().fold(options, |all, kind| all.level(*kind, Level::Error));
+    Device::builder().inspector(Checker::with_options(options)).build().unwrap().lock().unwrap()
 }
 
 /// Runs a kernel that reads the block `In` and writes `Out`, which starts as `length` zeros. Gives

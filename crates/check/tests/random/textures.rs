@@ -1,19 +1,11 @@
 //! Each function of samplers with random shapes and settings, and each format of image.
 
 use crate::fuzz::each_seed;
-use crate::pick;
+use crate::{compared, pick};
 use fastrand::Rng;
 use gles_compute::image::{self, Filter, Format, Rgba8, Sampler, Shape, Wrap};
 use gles_compute::types::Word;
-use gles_compute::{Device, Gpu, Result};
-use gles_compute_check::{Checker, Kind, Level, Options};
-
-/// A device on which a launch fails unless the checker runs it and the driver agrees.
-fn compared(tolerance: f64) -> Gpu {
-    let options = Options::new().compare_with_driver(tolerance);
-    let options = Kind::ALL.iter().fold(options, |all, kind| all.level(*kind, Level::Error));
-    Device::builder().inspector(Checker::with_options(options)).build().unwrap().lock().unwrap()
-}
+use gles_compute::{Gpu, Result};
 
 /// `at` is a point, `texel` one inside level 1, and `lod` a level of detail. A driver may estimate
 /// the length of a gradient, so each lies along an axis and is a power of two.
@@ -119,6 +111,7 @@ fn store_and_load<F: Format>(gpu: &Gpu, random: &mut Rng, format: &str) -> Resul
     let (prefix, values) = match format {
         _ if format.ends_with("ui") => ("u", "words[i] >> (32 - format_bits)"),
         _ if format.ends_with('i') => ("i", "ivec4(words[i]) >> (32 - format_bits)"),
+        "rgba16f" => ("", "vec4(ivec4(words[i]) >> 22) * 256.0"),
         _ => ("", "vec4(ivec4(words[i]) >> 22) / 256.0"),
     };
     let bits = 8 * size_of::<F::Channel>();
