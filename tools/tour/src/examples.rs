@@ -1,4 +1,4 @@
-//! The kernels of the core crate's examples, each on a size that leaves its last group short.
+//! The kernels of the examples, each on a size that leaves its last group short.
 
 use crate::Memory;
 use gles_compute::image::{R32ui, Rgba8, Rgba8ui, Rgba16f};
@@ -44,6 +44,12 @@ fn on_buffers(memory: &Memory) -> Result<()> {
         .bind("Values", memory.buffer(&Vec::from_iter(0..300u32))?)
         .bind("Sums", memory.zeroed::<u32>(2)?)
         .run_groups(2)?;
+    let copy = include_str!("../../../crates/kernels/examples/bench_kernels/copy.comp");
+    launch(memory, Source::new(copy).name("examples/copy.comp").define("ELEMENT", "float"))?
+        .bind("From", floats(70)?)
+        .bind("To", memory.zeroed::<f32>(70)?)
+        .set("count", 70)
+        .run(70)?;
     let particle =
         |i| Particle { position: Vec3::new(i as f32, 1.0, 0.0), mass: 1.0, ..Default::default() };
     launch(memory, shader!("particles.comp"))?

@@ -66,15 +66,19 @@ where
     // An area this large takes two launches.
     ops.resize(noise::<F>(memory, [183, 181])?, output([1, 1])?, Area)?;
 
+    // No position is half way between pixels, where rounding would choose the nearest.
     let [x, y] = [[0.8, -0.6, 3.0], [0.6, 0.8, -2.0]];
     let grey = Border::Constant([0.5; 4]);
     for border in [grey, Border::Replicate, Border::Reflect, Border::Reflect101, Border::Wrap] {
-        for warp in [Warp::affine([x, y]), Warp::perspective([x, y, [0.01, 0.02, 1.0]])] {
+        for warp in [Warp::affine([x, y]), Warp::perspective([x, y, [0.013, 0.021, 1.0]])] {
             ops.warp(&source, output(SIZE)?, warp.border(border))?;
             ops.warp(&source, output(SIZE)?, warp.border(border).interpolation(Nearest))?;
         }
         ops.gaussian_blur(&source, output(SIZE)?, Gaussian::with_sigma(1.0).border(border))?;
     }
+    // The horizon is column 4, and the other columns but the first are very far away.
+    let steep = Warp::perspective([[1e12, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 0.0, -4.0]]);
+    ops.warp(&source, output(SIZE)?, steep.inverse_map().border(Border::Wrap))?;
     // Several tiles down a column, and then the widest window.
     ops.gaussian_blur(noise::<F>(memory, [3, 70])?, output([3, 70])?, Gaussian::with_size(17))?;
     ops.gaussian_blur(noise::<F>(memory, [2, 2])?, output([2, 2])?, Gaussian::with_size(225))?;

@@ -6,6 +6,7 @@
 mod builtins;
 mod examples;
 mod image;
+mod includes;
 mod memory;
 mod neural;
 mod primitives;
@@ -26,6 +27,6 @@ pub const TOURS: &[(&str, Tour)] = &[
     ("neural", neural::tour),
 ];
 
-/// The tours of the kernels that the core crate ships, which use nothing of the library.
-pub const CORE_TOURS: &[(&str, Tour)] =
-    &[("examples", examples::tour), ("builtins", builtins::tour)];
+/// The tours of the other GLSL that the project ships, which is no operation's.
+pub const OTHER_TOURS: &[(&str, Tour)] =
+    &[("includes", includes::tour), ("examples", examples::tour), ("builtins", builtins::tour)];

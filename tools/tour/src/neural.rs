@@ -70,7 +70,7 @@ impl Stop<'_> {
 
     fn convolutions(&self) -> Result<()> {
         let (ops, floats, channels) = (self.ops, |len| self.floats(len), self.width);
-        let (shape, len) = ([2, 16, 5, channels], 2 * 16 * 5 * channels);
+        let (shape, len) = ([2, 17, 5, channels], 2 * 17 * 5 * channels);
         let (input, taps) = (floats(len)?, 9 * channels);
         let same = Conv2d::new(shape, channels, [3, 3]).padding([1, 1]).bias(floats(channels)?);
         let block = same.clone().residual(&input).activation(Activation::Relu);
@@ -81,7 +81,7 @@ impl Stop<'_> {
         let pointwise = Conv2d::new(shape, channels, [1, 1]);
         ops.conv2d(&input, floats(channels * channels)?, floats(len)?, pointwise)?;
 
-        let grouped = Conv2d::new([1, 16, 5, 2 * channels], 2 * channels, [2, 2])
+        let grouped = Conv2d::new([1, 17, 5, 2 * channels], 2 * channels, [2, 2])
             .groups(2)
             .stride([2, 1])
             .dilation([1, 2])

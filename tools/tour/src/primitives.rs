@@ -32,11 +32,15 @@ fn tour_at(ops: &Kernels, memory: &Memory, offset: usize, len: usize) -> Result<
     ops.compact(&floats, &numbers, reals(len)?, words(1)?)?;
     ops.compact_if(&floats, reals(100)?, words(1)?, "x > 0.5")?;
     ops.indices_if(&numbers, words(len)?, words(1)?, "x % 3u == 0u")?;
+    // Ties, and then one greater number.
+    let peak =
+        memory.buffer(&[vec![0.5f32; offset + len - 1], vec![1.0]].concat())?.slice(offset..);
     for bins in [7, 4096, 8193] {
-        ops.histogram(&numbers, words(bins)?, ..)?;
-        ops.histogram(&floats, words(bins)?, 0.0..1.0)?;
+        ops.histogram(&numbers, words(bins)?, 1 << 30..3 << 30)?;
+        ops.histogram(&peak, words(bins)?, 0.0..=1.0)?;
     }
     ops.top_k(&floats, reals(10)?, words(10)?)?;
+    ops.top_k(&peak, reals(10)?, words(10)?)?;
     ops.top_k(floats.slice(..100), reals(10)?, words(10)?)?;
     ops.map(&floats, reals(len)?, Expression::new("sqrt(x) * gain").with("gain", 2.0f32))?;
     ops.zip_map(&floats, &numbers, words(len)?, "x < 0.5 ? y : i")?;

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use tour::{CORE_TOURS, Memory, TOURS};
+use tour::{Memory, OTHER_TOURS, TOURS};
 use walkdir::WalkDir;
 
 /// Operations that are held to the limits that every device has. The tests share their kernels.
@@ -58,7 +58,7 @@ fn every_operation_repeats_its_bits_and_reuses_its_scratch_memory() {
 #[test]
 fn every_operation_can_be_recorded_and_replayed() {
     let (ops, gpu) = portable();
-    for (name, tour) in TOURS.iter().chain(CORE_TOURS) {
+    for (name, tour) in TOURS.iter().chain(OTHER_TOURS) {
         let direct = Memory::new(&gpu);
         tour(ops, &direct).unwrap();
         let results = direct.contents().unwrap();

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use gles_compute::Device;
 use gles_compute_kernels::Kernels;
 use std::sync::Mutex;
-use tour::{CORE_TOURS, Memory, TOURS};
+use tour::{Memory, OTHER_TOURS, TOURS};
 
 /// What was logged: the driver's statistics for a kernel, then the crate's line that names it.
 static MESSAGES: Messages = Messages(Mutex::new(Vec::new()));
@@ -30,7 +30,7 @@ impl log::Log for Messages {
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
-    let tours = [TOURS, CORE_TOURS].concat();
+    let tours = [TOURS, OTHER_TOURS].concat();
     for name in &wanted {
         ensure!(tours.iter().any(|(tour, _)| tour == name), "there is no tour called {name:?}");
     }
