@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use tour::{Memory, OTHER_TOURS, TOURS};
+use tour::{Memory, OTHER_TOURS, TOURS, Tour};
 use walkdir::WalkDir;
 
 /// Operations that are held to the limits that every device has. The tests share their kernels.
@@ -75,6 +75,24 @@ fn every_operation_can_be_recorded_and_replayed() {
             assert!(recorded.contents().unwrap() == results, "replay {replay} of {name} differs");
             recorded.restore().unwrap();
         }
+    }
+}
+
+/// A launch past 65,535 groups is split into several dispatches. Here that happens past one group.
+#[test]
+fn every_operation_gives_the_same_bits_when_its_launches_are_split() {
+    let mut limits = Limits::portable();
+    limits.max_group_count = [1; 3];
+    let splitting = Kernels::new(&Device::builder().limits(limits).build().unwrap());
+    let results = |ops: &Kernels, tour: &Tour| {
+        let gpu = ops.device().lock().unwrap();
+        let memory = Memory::new(&gpu);
+        tour(ops, &memory).unwrap();
+        memory.contents().unwrap()
+    };
+    let ops = portable().0;
+    for (name, tour) in TOURS {
+        assert!(results(&splitting, tour) == results(ops, tour), "{name} gave other bits");
     }
 }
 

@@ -21,5 +21,6 @@ mod reference;
 mod resize;
 mod special_values;
 mod tensor;
+mod views;
 mod warp;
 mod yuv;
