@@ -7,13 +7,15 @@ use crate::variant::Variant;
 use gles_compute::info::{DeviceInfo, Family};
 use gles_compute::{Gpu, Launch, Result};
 
-/// The side of the smallest tile, which is one quad.
+/// No side of a tile is made smaller than this, which is one quad.
 const SMALLEST: u32 = 4;
 /// A tile is made smaller rather than leave a launch with fewer invocations than this.
 const FEWEST_INVOCATIONS: usize = 128;
 
-/// 16 sums in groups of 64, as Arm advises. More sums than this spill on Mali and V3D.
+/// 16 sums in groups of 64, as Arm advises. More sums than this spill on Mali.
 const SMALL: Sizes = Sizes::new([8, 8], [4, 4]);
+/// V3D has 64 registers at most, and spills with 16 sums.
+const TINY: Sizes = Sizes::new([8, 8], [4, 2]);
 /// Adreno has the registers for 32 sums, and likes groups of 128.
 const MEDIUM: Sizes = Sizes::new([16, 8], [8, 4]);
 /// llvmpipe loads lane by lane and computes eight lanes at once, so only the loads count.
@@ -21,6 +23,7 @@ const LARGE: Sizes = Sizes::new([4, 2], [16, 16]);
 
 const CANDIDATES: &[Sizes] = &[
     SMALL,
+    TINY,
     Sizes::new([16, 8], [4, 4]),
     Sizes::new([8, 8], [4, 8]),
     MEDIUM,
@@ -48,6 +51,7 @@ fn default(info: &DeviceInfo) -> Sizes {
     match info.identity.family {
         Family::Adreno => MEDIUM,
         Family::Llvmpipe => LARGE,
+        Family::VideoCore => TINY,
         _ => SMALL,
     }
 }
@@ -108,7 +112,7 @@ impl Grid {
         }
         while self.tiles().iter().product::<usize>() < FEWEST_INVOCATIONS {
             match &mut self.sizes.tile {
-                [SMALLEST, SMALLEST] => break,
+                [..=SMALLEST, ..=SMALLEST] => break,
                 [x, y] if *x > *y => *x /= 2,
                 [_, y] => *y /= 2,
             }
@@ -131,7 +135,8 @@ impl Grid {
     /// wasted. Each height is another kernel to compile, so this is for shapes that seldom change.
     pub fn with_even_rows(mut self) -> Self {
         let (rows, height) = (self.tiling.rows, &mut self.sizes.tile[1]);
-        *height = SMALLEST.max(rows.div_ceil(rows.div_ceil(*height as usize)) as u32);
+        let even = rows.div_ceil(rows.div_ceil(*height as usize)) as u32;
+        *height = even.max(SMALLEST).min(*height);
         self
     }
 
