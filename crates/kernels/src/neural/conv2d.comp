@@ -16,21 +16,22 @@ void main() {
 
     Run run = find_run(id.y, TILE_Y);
     int output_channels = weights_stride;
+    int output_origin = run.pixel * output_channels + group * columns;
     clear_tile();
-    for (int tap_y = 0; tap_y < window_size.y; tap_y++) {
-        for (int tap_x = 0; tap_x < window_size.x; tap_x++) {
-            ivec2 at = run.corner + ivec2(tap_x, tap_y) * dilation;
-            int origin = (tap_y * window_size.x + tap_x) * terms * output_channels + group * columns;
-            for (int term = 0; term < terms; term += 4) {
-                vec4 factors[TILE_Y];
-                for (int y = 0; y < TILE_Y; y++) {
-                    ivec2 pixel = at + ivec2(y * window_stride.x, 0);
-                    factors[y] = load_padded(run, pixel, group * terms + term, terms - term);
-                }
-                accumulate(factors, origin + term * output_channels, terms - term, column);
+    // Stepping `at`, in one loop, holds the fewest numbers. With more, Mali-G610 spills.
+    ivec2 at = run.corner;
+    for (int tap = 0; tap < window_size.x * window_size.y; tap++) {
+        int origin = tap * terms * output_channels + group * columns;
+        for (int term = 0; term < terms; term += 4) {
+            vec4 factors[TILE_Y];
+            for (int y = 0; y < TILE_Y; y++) {
+                ivec2 pixel = at + ivec2(y * window_stride.x, 0);
+                factors[y] = load_padded(run, pixel, group * terms + term, terms - term);
             }
+            accumulate(factors, origin + term * output_channels, terms - term, column);
         }
+        bool ends_row = (tap + 1) % window_size.x == 0;
+        at += (ends_row ? ivec2(1 - window_size.x, 1) : ivec2(1, 0)) * dilation;
     }
-    int origin = run.pixel * output_channels + group * columns;
-    store_tile(origin, output_channels, run.pixels_left, group * columns, column);
+    store_tile(output_origin, output_channels, run.pixels_left, group * columns, column);
 }
