@@ -20,9 +20,9 @@ jobs:
       matrix:
         stages:
           - lint
-          - test examples opencv mesa25 angle old_cache
+          - test examples checked opencv mesa25 angle old_cache
           - outside classify
-          - arm64
+          - arm64 spills
           - armv7
           - platforms android api msrv
           - asan
