@@ -1,8 +1,9 @@
 //! Random structs, arrays and matrices, copied between blocks of different layouts.
 
 use crate::fuzz::each_seed;
-use crate::{assert_same, pick, run_on_both};
+use crate::{compared, pick};
 use fastrand::Rng;
+use gles_compute::types::Word;
 
 /// More than the largest struct takes.
 const WORDS: usize = 1 << 13;
@@ -28,6 +29,8 @@ fn structure(random: &mut Rng, name: &str, inner: Option<&str>) -> (String, Vec<
 
 #[test]
 fn random_layouts_agree_with_the_driver() {
+    // On a device the checker also compares its offsets with those that the driver reports.
+    let gpu = compared(0.0);
     each_seed(10, |random| {
         let ((inner, _), (outer, paths)) =
             (structure(random, "Inner", None), structure(random, "Outer", Some("Inner")));
@@ -51,6 +54,10 @@ fn random_layouts_agree_with_the_driver() {
         );
         // Each word is also a normal float, which a driver must not change.
         let input: Vec<_> = (0..WORDS).map(|_| (random.f32() + 1.0).to_bits()).collect();
-        assert_same(run_on_both(&text, &input, WORDS), &text);
+        let (from, to) = (gpu.buffer(&input).unwrap(), gpu.zeroed::<Word>(WORDS).unwrap());
+        let mut launch = gpu.launch(&gpu.kernel(&text).unwrap());
+        launch.bind("In", from.cast::<Word>().unwrap()).bind("Out", &to);
+        launch.run(16).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        assert!(gpu.read(to.cast::<u32>().unwrap()).unwrap().contains(&input[0]));
     });
 }

@@ -45,11 +45,3 @@ fn run_on_both(text: &str, input: &[u32], length: usize) -> [Vec<u32>; 2] {
     launch.run(INVOCATIONS).unwrap();
     [report.read("Out").unwrap(), gpu.read(&output).unwrap()]
 }
-
-#[track_caller]
-fn assert_same([ours, theirs]: [Vec<u32>; 2], text: &str) {
-    assert!(ours.iter().any(|word| *word != 0), "nothing was written by\n{text}");
-    if let Some(at) = (0..ours.len()).find(|at| ours[*at] != theirs[*at]) {
-        panic!("word {at} is {} here, and {} on the driver\n{text}", ours[at], theirs[at]);
-    }
-}

@@ -2,7 +2,7 @@
 //! arithmetic is exact and defined, so the two must give the same words.
 
 use crate::fuzz::each_seed;
-use crate::{INVOCATIONS, assert_same, pick, run_on_both};
+use crate::{INVOCATIONS, pick, run_on_both};
 use fastrand::Rng;
 
 const FUNCTIONS: usize = 2;
@@ -250,6 +250,8 @@ fn random_programs_agree_with_the_driver() {
     each_seed(12, |random| {
         let text = program(random);
         let input: Vec<_> = (0..INVOCATIONS).map(|_| random.u32(..) >> random.u8(..32)).collect();
-        assert_same(run_on_both(&text, &input, 8 + INVOCATIONS), &text);
+        let [ours, theirs] = run_on_both(&text, &input, 8 + INVOCATIONS);
+        assert!(ours.iter().any(|word| *word != 0), "nothing was written by\n{text}");
+        assert_eq!(ours, theirs, "{text}");
     });
 }
