@@ -51,7 +51,10 @@ impl NativeImage {
         buffer: EGLClientBuffer,
         attributes: &[(EGLint, EGLint)],
     ) -> Result<Self> {
-        let (display, list) = (display(backend), egl::attribute_list(attributes));
+        // Without this, EGL may spoil the pixels that the memory already has.
+        let keep_pixels = [(EGL_IMAGE_PRESERVED_KHR, EGL_TRUE as EGLint)];
+        let (display, list) =
+            (display(backend), egl::attribute_list(&[&keep_pixels, attributes].concat()));
         // SAFETY: the list ends, and the caller vouches for the memory.
         let raw =
             unsafe { eglCreateImageKHR(display, EGL_NO_CONTEXT, target, buffer, list.as_ptr()) };

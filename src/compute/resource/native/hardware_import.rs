@@ -51,9 +51,9 @@ fn native_image(backend: &Backend, buffer: &HardwareBuffer) -> Result<NativeImag
     );
     ensure!(buffer.layers() == 1, Unsupported, "it has {} layers, not 1", buffer.layers());
     require(backend, "EGL_ANDROID_image_native_buffer", NativeImage::COMMANDS)?;
-    let (client, keep_pixels) = (client_buffer(backend, buffer)?, (EGL_IMAGE_PRESERVED_KHR, 1));
+    let client = client_buffer(backend, buffer)?;
     // SAFETY: the client buffer lives as long as `buffer`.
-    unsafe { NativeImage::new(backend, EGL_NATIVE_BUFFER_ANDROID, client, &[keep_pixels]) }
+    unsafe { NativeImage::new(backend, EGL_NATIVE_BUFFER_ANDROID, client, &[]) }
 }
 
 pub(crate) fn image(

@@ -99,15 +99,12 @@ unsafe fn dma_buf(list: &Attributes) -> Result<Pixels, EGLint> {
     Ok(Pixels { size, format, bytes, is_external_only })
 }
 
-fn hardware_buffer(client: EGLClientBuffer, list: &Attributes) -> Result<Pixels, EGLint> {
+fn hardware_buffer(client: EGLClientBuffer) -> Result<Pixels, EGLint> {
     let buffer = state::lock().of_client_buffer(client).cloned().ok_or(EGL_BAD_PARAMETER)?;
-    let (description, mut bytes) = (buffer.description, buffer.bytes);
+    let (description, bytes) = (buffer.description, buffer.bytes);
     if description.format == FORMAT_BLOB || description.usage & USAGE_GPU_SAMPLED_IMAGE == 0 {
         violation("the process may have ended: the buffer is not one that the GPU may sample");
         return Err(EGL_BAD_PARAMETER);
-    }
-    if attribute(list, EGL_IMAGE_PRESERVED_KHR) != Ok(1) {
-        bytes.fill(0xCD);
     }
     let (format, is_external_only) = match description.format {
         0x01 => (RGBA8, false),
@@ -157,15 +154,19 @@ pub unsafe fn eglCreateImageKHR(
             dma_buf(&list)
         }
         EGL_NATIVE_BUFFER_ANDROID if has("EGL_ANDROID_image_native_buffer") => {
-            hardware_buffer(buffer, &list)
+            hardware_buffer(buffer)
         }
         _ => Err(EGL_BAD_PARAMETER),
     };
+    let is_preserved = attribute(&list, EGL_IMAGE_PRESERVED_KHR) == Ok(1);
     state::lock().last_image_attributes = list;
-    let pixels = match pixels {
+    let mut pixels = match pixels {
         Ok(pixels) => pixels,
         Err(code) => return egl_fails(code, null_mut()),
     };
+    if !is_preserved {
+        pixels.bytes.fill(0xCD);
+    }
     let image = mesa_image(display, &pixels);
     made(Kind::Image, image as u64);
     if pixels.is_external_only {
