@@ -76,7 +76,7 @@ impl Gpu {
         self.device().with_queue(|queue| {
             queue.before_reading_buffer(view)?;
             // SAFETY: the caller has the room.
-            view.read(&mut queue.backend, &mut |all| unsafe {
+            queue.read_buffer(view, &mut |all| unsafe {
                 out.copy_from_nonoverlapping(all.as_ptr(), all.len())
             })
         })

@@ -98,9 +98,10 @@ impl Gpu {
 
     /// Makes a buffer of as many whole elements as a blob holds, which shares its memory.
     ///
-    /// It cannot be [mapped](Self::map), since others may change the memory meanwhile. After its
-    /// last clone drops, the device waits once for the GPU and then releases the blob, so import
-    /// each blob once and keep the buffer.
+    /// It cannot be [mapped](Self::map), since others may change the memory meanwhile. Reads and
+    /// writes go through a copy on the GPU, so they keep their place among fences. After its last
+    /// clone drops, the device waits once for the GPU and then releases the blob, so import each
+    /// blob once and keep the buffer.
     ///
     /// # Errors
     /// When `buffer` is not a blob with the usage `GPU_DATA_BUFFER`, or the driver lacks

@@ -87,7 +87,7 @@ impl Queue {
             Grid::Indirect(counts, unit) => (counts, *unit),
         };
         let mut groups = [1; 3];
-        counts.read(&mut self.backend, &mut |bytes| {
+        self.read_buffer(counts, &mut |bytes| {
             let words = bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes);
             groups.iter_mut().zip(words).for_each(|(count, word)| *count = word);
         })?;
@@ -166,7 +166,7 @@ impl Queue {
 
     fn copy_buffer(&mut self, view: &BufferView) -> Result<Memory> {
         let mut bytes = room_for(view.len)?;
-        view.read(&mut self.backend, &mut |all| bytes.extend_from_slice(all))?;
+        self.read_buffer(view, &mut |all| bytes.extend_from_slice(all))?;
         Ok(Memory { label: lock(&view.allocation.object.label).clone(), bytes })
     }
 

@@ -15,7 +15,7 @@ pub(super) use swap::Swap;
 
 use super::backend::Backend;
 use super::builtin::Builtins;
-use super::command::{Command, Contents, Executor};
+use super::command::{Command, Contents, Executor, Transfer};
 use super::inspect::Inspector;
 use super::kernel::{Author, Compiler, Store};
 use super::resource::BufferView;
@@ -85,6 +85,23 @@ impl Queue {
         view.check_usable(&self.backend.owner)?;
         let fresh = self.executor.check_not_stale(&mut self.backend, Contents::of_buffer(view));
         fresh.map_err(|error| view.blame(error))
+    }
+
+    /// Waits for the work that writes a buffer, and lends its bytes to `reader`.
+    pub(super) fn read_buffer(
+        &mut self,
+        view: &BufferView,
+        reader: &mut dyn FnMut(&[u8]),
+    ) -> Result<()> {
+        if view.allocation.object.external_memory.is_none() {
+            return view.read(&mut self.backend, reader);
+        }
+        // A mapping of a hardware buffer would wait neither for a native fence nor for a kernel
+        // that writes another import of it, and others could change it under `reader`.
+        let copy = BufferView::uninitialized(&mut self.backend, view.len)?;
+        let (from, to) = (view.clone(), copy.clone());
+        self.execute(Command::Transfer(&Transfer::BufferToBuffer { from, to }))?;
+        copy.read(&mut self.backend, reader)
     }
 
     pub(super) fn finish(&mut self) -> Result<()> {

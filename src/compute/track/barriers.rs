@@ -158,8 +158,10 @@ impl Tracker {
         self.finished = self.finished.max(time);
     }
 
-    /// Whether the GPU may still be using a resource, so that writing to it could wait.
+    /// Whether a resource may still be in use, so that the CPU should not write straight into it.
+    /// Foreign memory always may: its other users are ordered only with the GPU's work.
     pub(crate) fn may_be_busy(&self, history: &History) -> bool {
-        history.read_or_written.load(Relaxed).max(history.written()) > self.finished
+        history.is_foreign
+            || history.read_or_written.load(Relaxed).max(history.written()) > self.finished
     }
 }

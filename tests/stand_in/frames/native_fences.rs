@@ -98,6 +98,22 @@ fn a_stream_of_frames_copies_no_pixels_never_stalls_and_leaks_nothing() {
 }
 
 #[test]
+fn reads_and_writes_of_a_blob_do_not_overtake_the_fence_before_them() {
+    on_android(|| {
+        let gpu = gpu_like(PHONE);
+        let blob = HardwareBuffer::new_blob(8, Usage::NONE).unwrap();
+        let values = gpu.import_hardware_buffer::<u32>(&blob).unwrap();
+        gpu.wait_on_native_fence(unsignalled_fence()).unwrap();
+        gpu.fill(&values, 1).unwrap();
+        gpu.finish().unwrap();
+        gpu.wait_on_native_fence(unsignalled_fence()).unwrap();
+        gpu.write(values.slice(1..), &[2]).unwrap();
+        assert_eq!(gpu.read(&values).unwrap(), [1, 2]);
+        assert_eq!(gpu.read(values.slice(1..)).unwrap(), [2]);
+    });
+}
+
+#[test]
 fn a_native_fence_cannot_be_recorded() {
     on_stand_in(|| {
         let gpu = gpu_like(PHONE);

@@ -156,6 +156,34 @@ pub unsafe fn glBufferStorageExternalEXT(
     mesa::glBufferStorageEXT(target, size, bytes.as_ptr().cast(), flags);
 }
 
+/// GL has no work of its own on such a buffer to wait for, so the CPU would touch it at once.
+unsafe fn check_cpu_access(target: GLenum) {
+    let name = bound_buffer(target);
+    let mut driver = state::lock();
+    let object = driver.object(Kind::Buffer, name);
+    let is_external = driver.hardware_buffers.values().any(|one| one.gl_buffers.contains(&object));
+    if is_external && driver.awaited_fence.is_some() {
+        driver
+            .violations
+            .push("the CPU has overtaken a native fence, in an external buffer".into());
+    }
+}
+
+pub unsafe fn glBufferSubData(target: GLenum, at: GLintptr, size: GLsizeiptr, data: *const c_void) {
+    check_cpu_access(target);
+    next::glBufferSubData(target, at, size, data);
+}
+
+pub unsafe fn glMapBufferRange(
+    target: GLenum,
+    at: GLintptr,
+    size: GLsizeiptr,
+    flags: GLbitfield,
+) -> *mut c_void {
+    check_cpu_access(target);
+    next::glMapBufferRange(target, at, size, flags)
+}
+
 pub unsafe fn glFinish() {
     next::glFinish();
     let mut driver = state::lock();
