@@ -1,6 +1,6 @@
 //! Owns GL objects, and deletes each once, in its own context.
 
-use crate::context::Context;
+use crate::context::{Context, Origin};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::info::DeviceInfo;
 use crate::sys::gl::*;
@@ -100,8 +100,9 @@ impl ObjectOwner {
                     ObjectKind::Texture => glDeleteTextures(1, &name),
                     ObjectKind::Borrowed => {}
                 }
-                // Deleting an object does not stop the work that uses its memory.
-                if external_memory.is_some() {
+                // Deleting a buffer does not stop the work that uses its memory. EGL keeps a
+                // texture's memory for that work by itself.
+                if external_memory.is_some() && kind == ObjectKind::Buffer {
                     glFinish();
                 }
             }
@@ -122,6 +123,12 @@ impl ObjectOwner {
 impl Drop for ObjectOwner {
     fn drop(&mut self) {
         self.orphan();
+        // What could not be deleted lives on with the host app's context, and so must its memory.
+        if self.context.origin() != Origin::Own
+            && let Ok(dropped) = self.dropped.get_mut()
+        {
+            dropped.drain(..).for_each(std::mem::forget);
+        }
     }
 }
 
@@ -134,7 +141,7 @@ pub(crate) struct Object {
     pub owner: Arc<ObjectOwner>,
     /// What the user calls it.
     pub label: Mutex<Option<String>>,
-    /// Dropped once the object has been deleted and the GPU is done with it.
+    /// Dropped once the object has been deleted, and for a buffer once the GPU is done with it.
     pub external_memory: Option<ExternalMemory>,
 }
 

@@ -3,7 +3,7 @@
 use super::Gpu;
 use crate::compute::format::formats::Rgba8;
 use crate::compute::format::{Dimension, Format};
-use crate::compute::resource::{Image, import};
+use crate::compute::resource::{Image, ImageView, import};
 use crate::error::Result;
 use crate::sys::egl::EGLImage;
 use crate::types::Count;
@@ -84,6 +84,6 @@ impl Gpu {
         // SAFETY: the caller vouches for the image.
         self.device()
             .with_backend(|backend| unsafe { import::external_egl_image(backend, image, shape) })
-            .map(Image::new)
+            .map(|texture| Image::new(ImageView::new(texture)))
     }
 }

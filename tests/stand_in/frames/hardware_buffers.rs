@@ -175,6 +175,40 @@ fn a_blob_is_a_storage_buffer_that_is_released_after_the_gpu_is_done() {
 }
 
 #[test]
+fn an_image_keeps_its_buffer_and_lets_it_go_without_a_wait() {
+    on_android(|| {
+        let gpu = gpu_like(PHONE);
+        let frame = taken([1, 1], RGBA, SAMPLED, &[0; 4]);
+        let plain = gpu.import_hardware_image::<Rgba8>(&frame).unwrap();
+        let (raw, external) = (frame.as_raw(), gpu.import_hardware_external(&frame).unwrap());
+        drop(frame);
+        assert_eq!(driver().references(raw), 2);
+        drop((plain, external));
+        let calls = calls_during(|| gpu.flush().unwrap());
+        assert_eq!((driver().references(raw), calls.contains(&"glFinish")), (0, false));
+    });
+}
+
+#[test]
+fn a_blob_is_kept_if_its_buffer_cannot_be_deleted_from_a_hosts_context() {
+    on_android(|| {
+        pretend(PHONE);
+        let blob = taken([4, 1], BLOB, DATA_BUFFER, &[0; 4]);
+        let raw = blob.as_raw();
+        crate::host::as_host(|| {
+            // SAFETY: the context stays current until the device has gone.
+            let device = unsafe { gles_compute::Device::builder().adopt_current() }.unwrap();
+            let values = device.lock().unwrap().import_hardware_buffer::<u32>(&blob).unwrap();
+            drop((blob, device));
+            // An adopted context cannot be used on another thread.
+            std::thread::spawn(move || drop(values)).join().unwrap();
+            assert_eq!(driver().references(raw), 1);
+        });
+        driver().release_hardware_buffer(raw);
+    });
+}
+
+#[test]
 fn a_missing_extension_is_named_and_a_failure_leaks_nothing() {
     on_android(|| {
         let frame = taken([1, 1], RGBA, SAMPLED, &[0; 4]);

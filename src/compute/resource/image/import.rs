@@ -212,7 +212,7 @@ fn external(
     backend: &mut Backend,
     shape: Shape,
     make: impl FnOnce(&mut Backend) -> Result<Object>,
-) -> Result<ImageView> {
+) -> Result<Texture> {
     ensure!(
         has_command(backend, "GL_OES_EGL_image_external_essl3", "glEGLImageTargetTexture2DOES"),
         Unsupported,
@@ -230,7 +230,7 @@ fn external(
         only_sampled: None,
         is_read_only: false,
     };
-    Ok(ImageView::new(texture.read_only("it is external")))
+    Ok(texture.read_only("it is external"))
 }
 
 /// Uses a host app's external texture, without owning it.
@@ -239,11 +239,12 @@ pub(crate) fn wrap_external(
     name: GLuint,
     shape: Shape,
 ) -> Result<ImageView> {
-    external(backend, shape, |backend| {
+    let texture = external(backend, shape, |backend| {
         ensure!(gl::is_texture(name), UnknownName, "{name} is not a texture of this share group");
         let object = Object::new(&backend.owner, ObjectKind::Borrowed, name);
         bind_foreign(backend, &object, Dimension::External).map(|()| object)
-    })
+    });
+    texture.map(ImageView::new)
 }
 
 /// # Safety
@@ -252,7 +253,7 @@ pub(crate) unsafe fn external_egl_image(
     backend: &mut Backend,
     image: EGLImage,
     shape: Shape,
-) -> Result<ImageView> {
+) -> Result<Texture> {
     external(backend, shape, |backend| {
         let object = new_texture(backend, Dimension::External)?;
         // SAFETY: the caller vouches for the image.

@@ -6,7 +6,7 @@ use super::egl::{NativeImage, require, require_yuv_conversion};
 use super::hardware_buffer::{HardwareBuffer, Usage, hardware_format};
 use crate::compute::backend::{Backend, BufferTarget, ObjectKind};
 use crate::compute::format::FormatInfo;
-use crate::compute::resource::{BufferView, ImageView, Shape, import};
+use crate::compute::resource::{BufferView, ImageView, Shape, Texture, import};
 use crate::compute::track::History;
 use crate::error::{Result, ensure};
 use crate::sys::egl::*;
@@ -37,7 +37,6 @@ fn client_buffer(backend: &Backend, buffer: &HardwareBuffer) -> Result<EGLClient
     Ok(client)
 }
 
-/// The `EGLImage` holds a reference of its own, and passes it on to its textures.
 fn native_image(backend: &Backend, buffer: &HardwareBuffer) -> Result<NativeImage> {
     ensure!(
         buffer.format() != AHARDWAREBUFFER_FORMAT_BLOB,
@@ -56,6 +55,13 @@ fn native_image(backend: &Backend, buffer: &HardwareBuffer) -> Result<NativeImag
     unsafe { NativeImage::new(backend, EGL_NATIVE_BUFFER_ANDROID, client, &[]) }
 }
 
+/// EGL promises a texture the pixels, but not the `AHardwareBuffer` itself. An app finds its
+/// imports by that address, which a new buffer must not take while the image lives.
+fn keeping(buffer: &HardwareBuffer, mut texture: Texture) -> ImageView {
+    texture.object.external_memory = Some(Box::new(buffer.clone()));
+    ImageView::new(texture)
+}
+
 pub(crate) fn image(
     backend: &mut Backend,
     buffer: &HardwareBuffer,
@@ -71,10 +77,11 @@ pub(crate) fn image(
     let image = native_image(backend, buffer)?;
     // SAFETY: the image is live, and has this size and format.
     let texture = unsafe { import::known_egl_image(backend, image.raw, size, format) }?;
-    Ok(ImageView::new(match buffer.usage().contains(Usage::GPU_FRAMEBUFFER) {
+    let texture = match buffer.usage().contains(Usage::GPU_FRAMEBUFFER) {
         true => texture,
         false => texture.read_only("its hardware buffer's usage lacks GPU_FRAMEBUFFER"),
-    }))
+    };
+    Ok(keeping(buffer, texture))
 }
 
 pub(crate) fn external(backend: &mut Backend, buffer: &HardwareBuffer) -> Result<ImageView> {
@@ -83,7 +90,8 @@ pub(crate) fn external(backend: &mut Backend, buffer: &HardwareBuffer) -> Result
         require_yuv_conversion(backend)?;
     }
     // SAFETY: the image is live, and of this display.
-    unsafe { import::external_egl_image(backend, image.raw, buffer.size().into()) }
+    let texture = unsafe { import::external_egl_image(backend, image.raw, buffer.size().into()) }?;
+    Ok(keeping(buffer, texture))
 }
 
 pub(crate) fn storage(backend: &mut Backend, buffer: &HardwareBuffer) -> Result<BufferView> {

@@ -216,7 +216,7 @@ fn nv12_image(
     let planes = [(luma, R8::INFO), (chroma, Rg8::INFO)];
     let image = create(backend, agreed, &planes, &hint.attributes())?;
     // SAFETY: the image is live, and of this display.
-    unsafe { import::external_egl_image(backend, image.raw, shape) }
+    unsafe { import::external_egl_image(backend, image.raw, shape) }.map(ImageView::new)
 }
 
 pub(crate) fn import_nv12(
