@@ -5,6 +5,7 @@
 //! check of the text can find every such case.
 
 use std::io::{self, Read, Write};
+use std::os::fd::{AsRawFd, RawFd};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The memory that the child may add to what it inherits.
@@ -26,6 +27,7 @@ pub(super) fn confined(compile: impl FnOnce() -> Compiled) -> Compiled {
     let child = unsafe { libc::fork() };
     if child == 0 {
         _ = catch_unwind(AssertUnwindSafe(|| {
+            detach_from_parent(writer.as_raw_fd());
             limit_this_process();
             send(&mut writer, compile())
         }));
@@ -49,12 +51,30 @@ pub(super) fn confined(compile: impl FnOnce() -> Compiled) -> Compiled {
     })
 }
 
+/// Gives up the parent's descriptors, apart from `kept`, and its handlers for the signals that end
+/// the child. With no `exec` to close them, other threads' pipes, sockets and file locks would stay
+/// open for the whole compilation, and a crash reporter would take the child's end for its own.
+fn detach_from_parent(kept: RawFd) {
+    let entries = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let open: Vec<RawFd> =
+        entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    // SAFETY: the calls take plain values. The descriptors' owners never run again in the child,
+    // and it has no need of stderr, where C++ would report that it ran out of memory.
+    unsafe {
+        for fd in open.into_iter().chain([libc::STDERR_FILENO]).filter(|fd| *fd != kept) {
+            libc::close(fd);
+        }
+        for signal in [libc::SIGABRT, libc::SIGALRM, libc::SIGSEGV] {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+    }
+}
+
 fn limit_this_process() {
     let statistics = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
     let pages = statistics.split(' ').next().and_then(|pages| pages.parse::<libc::rlim_t>().ok());
     let at_most = |most| libc::rlimit { rlim_cur: most, rlim_max: most };
-    // SAFETY: each call takes plain values, or a pointer to a live one. Nothing in the child needs
-    // stderr, where C++ would report that it ran out of memory. A limit that is already lower stays.
+    // SAFETY: each call takes plain values, or a pointer to a live one. A lower limit stays.
     unsafe {
         if let Some(pages) = pages {
             let inherited = pages * libc::sysconf(libc::_SC_PAGESIZE) as libc::rlim_t;
@@ -63,7 +83,6 @@ fn limit_this_process() {
         libc::setrlimit(libc::RLIMIT_CPU, &at_most(MAX_CPU_SECONDS));
         libc::setrlimit(libc::RLIMIT_CORE, &at_most(0));
         libc::alarm(MAX_SECONDS);
-        libc::close(libc::STDERR_FILENO);
     }
 }
 
@@ -89,4 +108,32 @@ fn receive(pipe: &mut impl Read) -> io::Result<Compiled> {
         [0] => Err(String::from_utf8_lossy(&bytes).into_owned()),
         _ => Ok(crate::inputs::elements_of(&bytes)),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_child_holds_none_of_the_parents_descriptors() {
+        let (_reader, writer) = io::pipe().unwrap();
+        // SAFETY: the call only asks about the descriptor.
+        let is_open = || unsafe { libc::fcntl(writer.as_raw_fd(), libc::F_GETFD) } >= 0;
+        assert_eq!((confined(|| Ok(vec![is_open().into()])), is_open()), (Ok(vec![0]), true));
+    }
+
+    #[test]
+    fn the_child_runs_none_of_the_parents_crash_handlers() {
+        // Rust's runtime has a handler for this signal, to report stack overflows.
+        let has_handler = || {
+            // SAFETY: zero is valid for the struct, and a null action changes nothing.
+            unsafe {
+                let mut action: libc::sigaction = std::mem::zeroed();
+                libc::sigaction(libc::SIGSEGV, std::ptr::null(), &mut action);
+                action.sa_sigaction != libc::SIG_DFL
+            }
+        };
+        let in_child = confined(|| Ok(vec![has_handler().into()]));
+        assert_eq!((in_child, has_handler()), (Ok(vec![0]), true));
+    }
 }
