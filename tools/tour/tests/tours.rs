@@ -20,8 +20,12 @@ fn portable() -> (&'static Kernels, Gpu) {
 
 /// The files of one module of the library that have this extension.
 fn sources(module: &str, extension: &str) -> Vec<PathBuf> {
-    let folder =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../crates/kernels/src").join(module);
+    files(&format!("crates/kernels/src/{module}"), extension)
+}
+
+/// `folder` starts from the repository's root.
+fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder);
     let paths = WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
     paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
 }
@@ -108,5 +112,18 @@ fn a_profile_of_the_tours_names_every_operation_and_every_kernel() {
         let files = sources(module, "comp");
         let files = files.iter().map(|path| path.file_name().unwrap().to_str().unwrap());
         assert_eq!(kernels, files.collect());
+    }
+}
+
+#[test]
+fn the_other_tours_launch_every_other_kernel_file() {
+    let (ops, gpu) = portable();
+    let all = || OTHER_TOURS.iter().try_for_each(|(_, tour)| tour(ops, &Memory::new(&gpu)));
+    let rows = gpu.profile(all).unwrap().rows();
+    for folder in ["src", "examples/shaders", "crates/kernels/examples"] {
+        for path in files(folder, "comp") {
+            let file = format!("/{}", path.file_name().unwrap().display());
+            assert!(rows.iter().any(|row| row.name.ends_with(&file)), "no tour has {path:?}");
+        }
     }
 }
