@@ -92,7 +92,7 @@ fn replace_tokens(random: &mut Rng, text: &str) -> String {
             || matches!((a, b), (b'0'..=b'9', b'.') | (b'.', b'0'..=b'9'))
     };
     let mut tokens: Vec<_> = text.as_bytes().chunk_by(joins).flat_map(str::from_utf8).collect();
-    let mut left = random.u8(1..4);
+    let mut left = pick(random, &[1, 1, 1, 3]);
     while left > 0 {
         let at = random.usize(..tokens.len());
         let class = Vec::from_iter(pick(random, CLASSES).split(' '));
