@@ -5,6 +5,7 @@
 
 use super::egl_state::EglState;
 use super::handle::{EglContext, Origin};
+use crate::egl;
 use crate::error::{Result, error};
 use crate::loader::mute_this_thread;
 use crate::wrap::active::{self, Active};
@@ -137,8 +138,19 @@ impl GuardStack {
         Ok(true)
     }
 
+    /// libglvnd forgets an exiting thread's context without telling the driver, and may do so before
+    /// this stack ends. Only a context that it knows to be current can be released.
+    fn remind_egl_of_its_context(&mut self) {
+        let should_have_one = !self.current.context.is_null() && !fork::happened();
+        if should_have_one && egl::get_current_context().is_null() {
+            self.current = EglState::current();
+            _ = self.make_newest_current();
+        }
+    }
+
     /// Unlocks a held context, and makes the one before it current.
     fn remove(&mut self, position: usize) {
+        self.remind_egl_of_its_context();
         let held = self.held.remove(position);
         // The context must leave this thread before another takes its lock, whatever else fails.
         if self.make_newest_current().is_err() && !fork::happened() {

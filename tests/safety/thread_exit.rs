@@ -3,13 +3,19 @@
 //! Android keeps thread-locals in pthread keys, which end in the order of their first use in the
 //! process. So each case has a process of its own. CI's `armv7` stage builds them in that way.
 
-use crate::support::{adder, child};
-use crate::{device, is_free, on_another_thread};
+use crate::support::{adder, assert_computes, child};
+use crate::{device, on_another_thread};
 use gles_compute::sys::egl::*;
 use gles_compute::{Buffer, Device, Gpu, egl, gl};
 use std::cell::RefCell;
 use std::mem::forget;
 use std::sync::mpsc::{Sender, channel};
+
+/// This locks on the test's own thread. A new thread may get the address of the one that has exited,
+/// and Mesa would then take it for the context's owner.
+fn assert_free(device: &Device) {
+    assert_computes(&device.try_lock().unwrap().unwrap());
+}
 
 /// Makes a context current without a guard, as a host app does.
 fn make_another_context_current() {
@@ -28,7 +34,7 @@ fn a_sharing_device_is_unlocked_when_its_thread_exits() {
         // SAFETY: the other context touches nothing of the device's.
         let device = unsafe { Device::builder().share_with_current() }.unwrap();
         on_another_thread(|| forget(device.lock().unwrap()));
-        assert!(is_free(&device));
+        assert_free(&device);
     });
 }
 
@@ -64,6 +70,6 @@ fn a_destructor_that_switches_contexts_does_not_misdirect_a_device() {
             SWITCHER.set(Some(Switcher { gpu, values, report }));
         });
         assert_eq!(reports.recv().unwrap().unwrap(), [2]);
-        assert!(is_free(&device));
+        assert_free(&device);
     });
 }
