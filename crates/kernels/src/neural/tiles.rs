@@ -4,7 +4,7 @@ use super::Conv2d;
 use crate::Sizes;
 use crate::tuning::{Tunable, Workload};
 use crate::variant::Variant;
-use gles_compute::info::{DeviceInfo, Family};
+use gles_compute::info::{DeviceInfo, Family, MaliArchitecture};
 use gles_compute::{Gpu, Launch, Result};
 
 /// No side of a tile is made smaller than this, which is one quad.
@@ -12,9 +12,9 @@ const SMALLEST: u32 = 4;
 /// A tile is made smaller rather than leave a launch with fewer invocations than this.
 const FEWEST_INVOCATIONS: usize = 128;
 
-/// 16 sums in groups of 64, as Arm advises. More sums than this spill on Mali.
+/// 16 sums in groups of 64, as Arm advises. More sums than this spill on Mali-G.
 const SMALL: Sizes = Sizes::new([8, 8], [4, 4]);
-/// V3D has 64 registers at most, and spills with 16 sums.
+/// V3D and Mali-T have few registers, and spill with 16 sums.
 const TINY: Sizes = Sizes::new([8, 8], [4, 2]);
 /// Adreno has the registers for 32 sums, and likes groups of 128.
 const MEDIUM: Sizes = Sizes::new([16, 8], [8, 4]);
@@ -52,6 +52,7 @@ fn default(info: &DeviceInfo) -> Sizes {
         Family::Adreno => MEDIUM,
         Family::Llvmpipe => LARGE,
         Family::VideoCore => TINY,
+        _ if info.identity.mali_architecture == Some(MaliArchitecture::Midgard) => TINY,
         _ => SMALL,
     }
 }

@@ -5,9 +5,10 @@
 layout(std430, binding = 1) writeonly buffer Counts { uint counts[]; };
 
 void main() {
-    Tally total;
-    scan_tallies(tally_of_run(), total);
+    scan_tallies(tally_of_run());
     for (uint digit = gl_LocalInvocationID.x; digit < DIGITS; digit += GROUP_SIZE) {
-        counts[digit * gl_NumWorkGroups.x + gl_WorkGroupID.x] = count_of(digit, total);
+        uint total = 0u;
+        for (uint i = 0u; i < SEGMENTS; i++) total += count_of(digit, segment_tallies[i]);
+        counts[digit * gl_NumWorkGroups.x + gl_WorkGroupID.x] = total;
     }
 }

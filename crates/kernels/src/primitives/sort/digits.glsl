@@ -61,9 +61,9 @@ const uint SEGMENTS = GROUP_SIZE / SEGMENT_LENGTH;
 shared Tally run_tallies[GROUP_SIZE];
 shared Tally segment_tallies[SEGMENTS];
 
-// Scans the group's tallies as kernels/scan.glsl scans numbers. Gives the counts of the runs before
-// this invocation's, and in `total` the group's.
-Tally scan_tallies(Tally own, out Tally total) {
+// Scans the group's tallies as kernels/scan.glsl scans numbers. It leaves each segment's counts in
+// `segment_tallies`, and in `run_tallies` the counts before each run in its segment.
+void scan_tallies(Tally own) {
     uint run = gl_LocalInvocationID.x;
     run_tallies[run] = own;
     memoryBarrierShared();
@@ -71,21 +71,13 @@ Tally scan_tallies(Tally own, out Tally total) {
 
     if (run < SEGMENTS) {
         Tally segment = NOTHING;
-        for (uint i = 0u; i < SEGMENT_LENGTH; i++) {
-            Tally tally = run_tallies[run * SEGMENT_LENGTH + i];
-            run_tallies[run * SEGMENT_LENGTH + i] = segment;
+        for (uint i = run * SEGMENT_LENGTH; i < (run + 1u) * SEGMENT_LENGTH; i++) {
+            Tally tally = run_tallies[i];
+            run_tallies[i] = segment;
             segment = sum_of(segment, tally);
         }
         segment_tallies[run] = segment;
     }
     memoryBarrierShared();
     barrier();
-
-    Tally before_segment = NOTHING;
-    total = NOTHING;
-    for (uint i = 0u; i < SEGMENTS; i++) {
-        if (i == run / SEGMENT_LENGTH) before_segment = total;
-        total = sum_of(total, segment_tallies[i]);
-    }
-    return sum_of(before_segment, run_tallies[run]);
 }

@@ -15,8 +15,10 @@ uniform uint values_offset;
 uniform uint sorted_values_offset;
 
 void main() {
-    Tally total;
-    Tally before = scan_tallies(tally_of_run(), total);
+    uint run = gl_LocalInvocationID.x;
+    scan_tallies(tally_of_run());
+    Tally before = run_tallies[run];
+    for (uint i = 0u; i < run / SEGMENT_LENGTH; i++) before = sum_of(before, segment_tallies[i]);
 
     for (uint quad = run_start(); quad < run_end(); quad++) {
         uvec4 key_bits = LOAD_QUAD(keys, keys_offset, quad);
