@@ -58,6 +58,7 @@ use crate::wrap::{active, convert, fork};
 use std::ffi::c_void;
 
 /// Whether a wrapper may change the current context. If not, the command is recorded as skipped.
+#[inline]
 fn may_change_state(command: &'static str) -> bool {
     let open = active::get().open_to_wrappers;
     if !open {
