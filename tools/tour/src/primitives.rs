@@ -43,6 +43,8 @@ fn tour_at(ops: &Kernels, memory: &Memory, offset: usize, len: usize) -> Result<
     ops.top_k(&peak, reals(10)?, words(10)?)?;
     ops.top_k(floats.slice(..100), reals(10)?, words(10)?)?;
     ops.map(&floats, reals(len)?, Expression::new("sqrt(x) * gain").with("gain", 2.0f32))?;
+    let below_peak = Expression::new("peak - x").with_buffer("peak", peak.slice(len - 1..));
+    ops.map(&floats, reals(len)?, below_peak)?;
     ops.zip_map(&floats, &numbers, words(len)?, "x < 0.5 ? y : i")?;
     ops.map_in_place(new_numbers()?, "x ^ i")?;
     let most = len.min(1100);

@@ -3,6 +3,9 @@
 #if PARAMETER_COUNT > 0
 uniform uint parameter_bits[PARAMETER_COUNT];
 #endif
+#if BUFFER_QUADS > 0
+layout(std140) uniform BufferParameters { uvec4 buffer_bits[BUFFER_QUADS]; };
+#endif
 
 RESULT evaluate_one(uint x_bits, uint y_bits, uint i) {
     ELEMENTS

@@ -5,12 +5,13 @@ use super::tiles::{self, Stream};
 use crate::Sizes;
 use crate::operation::Operation;
 use crate::variant::Variant;
-use gles_compute::{ErrorKind, Launch, Result};
+use gles_compute::types::UVec4;
+use gles_compute::{Buffer, Error, ErrorKind, Launch, Result};
 
 const MOST_BYTES: usize = 4096;
 const MOST_PARAMETERS: usize = 32;
 const ELEMENT_NAMES: [&str; 2] = ["x", "y"];
-const TAKEN_NAMES: [&str; 6] = ["x", "y", "i", "x_bits", "y_bits", "parameter_bits"];
+const TAKEN_NAMES: [&str; 7] = ["x", "y", "i", "x_bits", "y_bits", "parameter_bits", "buffer_bits"];
 
 /// A GLSL expression of an element `x` and its index `i`, a `uint`. Text converts into one.
 ///
@@ -39,7 +40,14 @@ pub struct Expression {
 struct Parameter {
     name: String,
     kind: Kind,
-    bits: u32,
+    value: Value,
+}
+
+#[derive(Clone, Debug)]
+enum Value {
+    Bits(u32),
+    /// The error is that of a bad slice, kept for the operation to report.
+    InBuffer(Result<Buffer<u32>>),
 }
 
 impl Expression {
@@ -49,8 +57,42 @@ impl Expression {
     }
 
     /// Gives a name in the expression a value, in place of any earlier one. There may be 32.
-    pub fn with<T: Number>(mut self, name: impl Into<String>, value: T) -> Self {
-        let parameter = Parameter { name: name.into(), kind: T::KIND, bits: value.bits() };
+    ///
+    /// A sequence keeps the value that it was recorded with. To change it between runs, use
+    /// [`with_buffer`](Self::with_buffer).
+    pub fn with<T: Number>(self, name: impl Into<String>, value: T) -> Self {
+        self.with_parameter(Parameter {
+            name: name.into(),
+            kind: T::KIND,
+            value: Value::Bits(value.bits()),
+        })
+    }
+
+    /// Like [`with`](Self::with), for the one element of a buffer or a slice, as it is each time
+    /// that the operation starts. So it can change between the runs of a sequence, or be the result
+    /// of an earlier operation.
+    ///
+    /// ```
+    /// use gles_compute_kernels::{Expression, Kernels};
+    ///
+    /// # let gpu = gles_compute::Device::new()?.lock()?;
+    /// let ops = Kernels::new(gpu.device());
+    /// let (values, peak) = (gpu.buffer(&[1.0f32, 4.0])?, gpu.zeroed(1)?);
+    /// ops.max(&values, &peak)?;
+    /// ops.map_in_place(&values, Expression::new("x - peak").with_buffer("peak", &peak))?;
+    /// assert_eq!(gpu.read(&values)?, [-3.0, 0.0]);
+    /// # Ok::<(), gles_compute::Error>(())
+    /// ```
+    pub fn with_buffer<T: Number>(
+        self,
+        name: impl Into<String>,
+        value: impl AsRef<Buffer<T>>,
+    ) -> Self {
+        let value = Value::InBuffer(value.as_ref().cast());
+        self.with_parameter(Parameter { name: name.into(), kind: T::KIND, value })
+    }
+
+    fn with_parameter(mut self, parameter: Parameter) -> Self {
         match self.parameters.iter_mut().find(|earlier| earlier.name == parameter.name) {
             Some(earlier) => *earlier = parameter,
             None => self.parameters.push(parameter),
@@ -85,27 +127,52 @@ impl Expression {
         let declare = |kind: Kind, name: &str, bits: String| {
             format!("{} {name} = {}({bits}); ", kind.glsl_type(), kind.glsl_decoder())
         };
-        let mut declared = String::new();
-        for (index, Parameter { name, kind, .. }) in self.parameters.iter().enumerate() {
+        let (mut declared, mut parameter_bits, mut buffers) = (String::new(), vec![], vec![]);
+        for Parameter { name, kind, value } in &self.parameters {
             if !is_identifier(name) || TAKEN_NAMES.contains(&name.as_str()) {
                 return Err(refuse(format!(
                     "a parameter cannot be called {name:?}; use a GLSL name other than {}",
                     TAKEN_NAMES.join(", ")
                 )));
             }
-            declared += &declare(*kind, name, format!("parameter_bits[{index}]"));
+            let bits = match value {
+                Value::Bits(bits) => {
+                    parameter_bits.push(*bits);
+                    format!("parameter_bits[{}]", parameter_bits.len() - 1)
+                }
+                Value::InBuffer(buffer) => {
+                    let index = buffers.len();
+                    buffers.push(check_buffer(op, name, buffer.clone())?);
+                    format!("buffer_bits[{}][{}]", index / 4, index % 4)
+                }
+            };
+            declared += &declare(*kind, name, bits);
         }
         let elements = elements.iter().zip(ELEMENT_NAMES);
+        let parameters = self.parameters.iter().map(|one| (&one.kind, one.name.as_str()));
+        let names = elements.clone().chain(parameters);
         Ok(Function {
+            names: names
+                .map(|(kind, name)| format!("{} {name}, ", kind.glsl_type()))
+                .collect::<String>()
+                + "uint i",
             text,
             result,
             elements: elements
                 .map(|(kind, name)| declare(*kind, name, format!("{name}_bits")))
                 .collect(),
             parameters: declared,
-            parameter_bits: self.parameters.iter().map(|parameter| parameter.bits).collect(),
+            parameter_bits,
+            buffers,
         })
     }
+}
+
+fn check_buffer(op: &Operation, name: &str, buffer: Result<Buffer<u32>>) -> Result<Buffer<u32>> {
+    let buffer = buffer.map_err(|error| op.blame(name, error))?;
+    op.gpu().device().check_buffer(&buffer).map_err(|error| op.blame(name, error))?;
+    op.expect_len(name, &buffer, 1, "a parameter is one number; give it a slice")?;
+    Ok(buffer)
 }
 
 impl From<&str> for Expression {
@@ -139,38 +206,63 @@ pub(super) struct Function {
     elements: String,
     parameters: String,
     parameter_bits: Vec<u32>,
+    buffers: Vec<Buffer<u32>>,
+    /// All that the expression may name, with the types, for an error.
+    names: String,
 }
 
 impl Function {
     /// Like [`tiles::launch`], for a kernel that includes `expression.glsl`.
     pub fn launch(
         &self,
-        op: &Operation,
+        op: &mut Operation,
         variant: Variant,
         sizes: Sizes,
         streams: &[Stream],
     ) -> Result<Launch> {
+        let quads = self.buffers.len().div_ceil(4);
         let variant = variant
             .define("EXPRESSION", format_args!("({})", self.text))
             .define("RESULT", self.result)
             .define("ELEMENTS", &self.elements)
             .define("PARAMETERS", &self.parameters)
-            .define("PARAMETER_COUNT", self.parameter_bits.len());
+            .define("PARAMETER_COUNT", self.parameter_bits.len())
+            .define("BUFFER_QUADS", quads);
         let mut launch =
             tiles::launch(op, variant, sizes, streams).map_err(|error| match error.kind() {
-                ErrorKind::Compile | ErrorKind::Source => op.error(
-                    error.kind(),
-                    format_args!(
-                        "the expression {:?} does not compile, given `{}{}uint i;`: {error}",
-                        self.text, self.elements, self.parameters
-                    ),
-                ),
+                ErrorKind::Compile | ErrorKind::Source => self.refusal(op, &error),
                 _ => error,
             })?;
         if !self.parameter_bits.is_empty() {
             launch.set("parameter_bits", self.parameter_bits.as_slice());
         }
+        if quads > 0 {
+            // Copies in one uniform block take none of a phone's few storage blocks, and do not
+            // change if the operation writes the originals.
+            let block = op.scratch::<UVec4>(quads)?;
+            let words = block.cast::<u32>()?;
+            for (index, buffer) in self.buffers.iter().enumerate() {
+                op.gpu().copy(buffer, words.slice(index..=index))?;
+            }
+            launch.bind("BufferParameters", &block);
+        }
         Ok(launch)
+    }
+
+    /// Keeps only the compiler's first complaint. The rest follow from it, in text that the user
+    /// did not write.
+    fn refusal(&self, op: &Operation, error: &Error) -> Error {
+        let whole = error.to_string();
+        let first = whole.lines().find_map(|line| line.split_once("error: "));
+        let reason = first.map_or(whole.as_str(), |(_, reason)| reason);
+        op.error(
+            error.kind(),
+            format_args!(
+                "the expression {:?} does not compile: {reason}. It may name {}. GLSL ES does not \
+                 mix types, so write 1.0 beside a float and 1u beside a uint",
+                self.text, self.names
+            ),
+        )
     }
 }
 

@@ -108,7 +108,7 @@ fn run<T: Number>(
     let sizes = op.sizes(&COMPACT);
     let stream = ("Tested", "tested_offset", &tested.cast()?);
     let condition = condition.check(&op, &[T::KIND], "bool")?;
-    let mut count_kept = condition.launch(&op, Variant::of(&COUNT), sizes, &[stream])?;
+    let mut count_kept = condition.launch(&mut op, Variant::of(&COUNT), sizes, &[stream])?;
     if tested.is_empty() || kept.is_empty() {
         return op.gpu().fill(count, 0);
     }

@@ -44,7 +44,7 @@ impl Kernels {
         op.input("input", input)?;
         op.output("output", output)?;
         op.expect_len("output", output, input.len(), "one for each element of `input`")?;
-        run(&op, &expression.into(), &[T::KIND], &[("X", "x_offset", &input.cast()?)], output)
+        run(&mut op, &expression.into(), &[T::KIND], &[("X", "x_offset", &input.cast()?)], output)
     }
 
     /// Like [`map`](Self::map), replacing each of `values`.
@@ -55,7 +55,7 @@ impl Kernels {
     ) -> Result<()> {
         let mut op = self.begin("map_in_place")?;
         op.output("values", values.as_ref())?;
-        run(&op, &expression.into(), &[T::KIND], &[], values.as_ref())
+        run(&mut op, &expression.into(), &[T::KIND], &[], values.as_ref())
     }
 
     /// Like [`map`](Self::map), with two inputs, whose elements the expression calls `x` and `y`.
@@ -74,13 +74,13 @@ impl Kernels {
         op.expect_len("y", y, x.len(), "one for each element of `x`")?;
         op.expect_len("output", output, x.len(), "one for each element of `x`")?;
         let inputs = [("X", "x_offset", &x.cast()?), ("Y", "y_offset", &y.cast()?)];
-        run(&op, &expression.into(), &[X::KIND, Y::KIND], &inputs, output)
+        run(&mut op, &expression.into(), &[X::KIND, Y::KIND], &inputs, output)
     }
 }
 
 /// With no `inputs`, `x` is the output's own element.
 fn run<R: Number>(
-    op: &Operation,
+    op: &mut Operation,
     expression: &Expression,
     kinds: &[Kind],
     inputs: &[Stream],

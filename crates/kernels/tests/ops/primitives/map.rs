@@ -52,6 +52,61 @@ fn an_expression_may_span_lines_and_use_any_names() {
 }
 
 #[test]
+fn parameters_in_buffers_are_read_at_each_run_of_a_sequence() {
+    let (ops, gpu) = ops();
+    let (digits, number) = (gpu.zeroed::<i32>(5).unwrap(), gpu.zeroed::<i32>(1).unwrap());
+    let (least, values) = (gpu.zeroed::<f32>(1).unwrap(), gpu.buffer(&[1.0f32, 2.0, 3.0]).unwrap());
+    let (indices, count) = (gpu.zeroed(3).unwrap(), gpu.zeroed(1).unwrap());
+    let mut decimal = Expression::new("(((a * ten + b) * ten + c) * ten + d) * ten + e");
+    for (index, name) in ["a", "b", "c", "d", "e"].into_iter().enumerate() {
+        decimal = decimal.with_buffer(name, digits.slice(index..=index)).with("ten", 10);
+    }
+    let mut sequence = gpu
+        .record(|| {
+            ops.map_in_place(&number, &decimal)?;
+            let condition = Expression::new("x > least").with_buffer("least", &least);
+            ops.indices_if(&values, &indices, &count, condition)
+        })
+        .unwrap();
+    for (given, bound, expected, kept) in
+        [([1, 2, 3, 4, 5], 0.5, 12_345, 3), ([-1, 0, 0, 0, 1], 2.5, -9_999, 1)]
+    {
+        gpu.write(&digits, &given).unwrap();
+        gpu.write(&least, &[bound]).unwrap();
+        sequence.run().unwrap();
+        assert_eq!(gpu.read(&number).unwrap(), [expected]);
+        assert_eq!(gpu.read(&count).unwrap(), [kept]);
+    }
+}
+
+#[test]
+fn a_parameter_in_a_buffer_is_one_element_from_before_the_operation() {
+    let (ops, gpu) = ops();
+    let values = gpu.buffer(&[7u32; 5000]).unwrap();
+    let less = |first| Expression::new("x - first").with_buffer("first", first);
+    for wrong in [values.slice(..0), values.slice(..2)] {
+        let result = ops.map_in_place(&values, less(wrong));
+        assert_error(result, ErrorKind::Mismatch, &["`first`", "one number"]);
+    }
+    let result = ops.map_in_place(&values, less(values.slice(5000..5001)));
+    assert_error(result, ErrorKind::OutOfRange, &["`first`"]);
+    let unused = Expression::new("x").with_buffer("unused", values.slice(..1));
+    ops.map_in_place(&values, unused).unwrap();
+    ops.map_in_place(&values, less(values.slice(..1))).unwrap();
+    assert_eq!(gpu.read(&values).unwrap(), [0; 5000]);
+}
+
+#[test]
+fn an_expression_that_does_not_compile_is_explained_in_the_users_terms() {
+    let (ops, gpu) = ops();
+    let expression = Expression::new("x * gain").with("gain", 2);
+    let error = ops.map_in_place(gpu.zeroed::<f32>(1).unwrap(), expression).unwrap_err();
+    let message = error.to_string();
+    assert!(message.contains("float x, int gain, uint i"), "{message}");
+    assert!(!message.contains("EXPRESSION"), "{message}");
+}
+
+#[test]
 fn text_that_is_more_than_an_expression_is_refused_at_any_length() {
     let (ops, gpu) = ops();
     let values = gpu.buffer(&[1u32, 2]).unwrap();
