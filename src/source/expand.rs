@@ -184,10 +184,14 @@ impl Expander<'_> {
             return self.fault(number, "malformed include", "expected #include \"name\"");
         };
         let Some(file) = self.find(from, name)? else {
-            let message = format!(
+            let mut message = format!(
                 "cannot find \"{name}\"; register it with Source::include, or put it beside a \
                  source made by Source::from_file"
             );
+            if name.starts_with("kernels/") {
+                message +=
+                    ". For the kernel library's includes, call gles_compute_kernels::with_includes";
+            }
             return self.fault(number, "cannot find this include", &message);
         };
         if self.units[file].guard != Guard::None && self.is_in_force(file) {

@@ -2,7 +2,7 @@
 
 use crate::gpu;
 use crate::support::{assert_error, probe};
-use gles_compute::image::{R8, R32f};
+use gles_compute::image::{R8, R32f, Rg8};
 use gles_compute::types::*;
 use gles_compute::{ErrorKind, Gpu, Result, gpu_struct};
 
@@ -107,4 +107,33 @@ fn the_name_that_an_error_suggests_is_accepted() {
     assert_error(function, ErrorKind::UnknownName, &["did you mean \"Weights\"?"]);
     let seen = weigh.run(|it| it.set("gain", 1.0).set("offset", 2.0).bind("Weights", &ones));
     assert_eq!(seen.unwrap(), [4.0]);
+}
+
+#[test]
+fn a_padded_plane_is_led_to_its_stride() {
+    let gpu = gpu();
+    let chroma = gpu.zeroed_image::<Rg8>([2, 2]).unwrap();
+    let plane = [1, 2, 3, 4, 0, 0, 5, 6, 7, 8, 0, 0];
+    assert_error(gpu.write_image(&chroma, &plane), ErrorKind::Mismatch, &["write_image_rows"]);
+    assert_error(gpu.write_image_rows(&chroma, &plane, 3), ErrorKind::Mismatch, &["not pixels"]);
+    gpu.write_image_rows(&chroma, &plane, 6).unwrap();
+    assert_eq!(gpu.read_image(&chroma).unwrap(), [1, 2, 3, 4, 5, 6, 7, 8]);
+}
+
+#[test]
+fn numbers_of_two_types_are_led_to_a_conversion() {
+    let gpu = gpu();
+    let version = &gpu.info().version_string;
+    if !version.contains("Mesa") && !version.contains("ANGLE") {
+        return crate::support::not_run("only the words of Mesa's and ANGLE's logs are known");
+    }
+    let kernel =
+        |body| gpu.kernel(format!("layout(local_size_x = 1) in; void main() {{ {body} }}"));
+    for (wrong, right) in [
+        ("int i = gl_GlobalInvocationID.x;", "int i = int(gl_GlobalInvocationID.x);"),
+        ("float f = 1.0; f = f * 2;", "float f = 1.0; f = f * 2.0;"),
+    ] {
+        assert_error(kernel(wrong), ErrorKind::Compile, &["converts no number"]);
+        kernel(right).unwrap();
+    }
 }

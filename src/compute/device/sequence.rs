@@ -154,7 +154,11 @@ fn set_in_launches(
     value: Value<'_>,
 ) -> Result<()> {
     let count = launches.len();
-    ensure!(count > 0, UnknownName, "the sequence has no launch of it");
+    ensure!(
+        count > 0,
+        UnknownName,
+        "the sequence has no launch of it; pass the Kernel that was recorded, or a clone of that"
+    );
     if let Some(nth) = nth {
         let index = usize::try_from(nth).ok().filter(|index| *index < count);
         let no_such =

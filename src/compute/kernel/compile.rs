@@ -164,6 +164,23 @@ fn unknown_format(source: &Build) -> Option<Error> {
     ))
 }
 
+/// Words in the logs of Mesa and of ANGLE, and the rule of GLSL ES that they leave unsaid.
+const ADVICE: [(&[&str], &str); 2] = [
+    (
+        &[
+            "implicitly convert",
+            "cannot be assigned to variable of type",
+            "wrong operand types",
+            "cannot convert from",
+        ],
+        "GLSL ES converts no number by itself: write 2.0 for a float and 2u for a uint, or convert with float(..), int(..) or uint(..)",
+    ),
+    (
+        &["must contain a fixed"],
+        "declare the size of a group, such as layout(local_size_x = 64) in;",
+    ),
+];
+
 /// Says why the driver refused a kernel, with its messages at the user's own lines.
 fn explain(info: &DeviceInfo, refusal: &Error, text: &Expanded, source: &Declarations) -> Error {
     let cause = if text.uses_image_atomics() && !info.features.image_atomics {
@@ -186,6 +203,11 @@ fn explain(info: &DeviceInfo, refusal: &Error, text: &Expanded, source: &Declara
         messages += &format!(
             "\nit needs at least {needed} bytes of shared memory, and this device's limit is {limit}"
         );
+    }
+    for (_, advice) in
+        ADVICE.iter().filter(|(signs, _)| signs.iter().any(|sign| log.contains(sign)))
+    {
+        messages += &format!("\n{advice}");
     }
     let messages = if log.is_empty() { "the driver gave no message" } else { &messages };
     Error::new(cause.kind(), format_args!("{cause}\n{messages}")).with_driver_log(log)

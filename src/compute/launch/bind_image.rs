@@ -40,7 +40,12 @@ impl ImageView {
             Mismatch,
             "it cannot filter or wrap; bind the image without sampled()"
         );
-        ensure!(format.is_image_format(), Mismatch, "{} images can only be sampled", format.name);
+        ensure!(
+            format.is_image_format(),
+            Mismatch,
+            "{} images can only be sampled; declare a sampler, and read it with texelFetch",
+            format.name
+        );
         ensure!(
             !self.texture.dimension.is_multisample(),
             Mismatch,

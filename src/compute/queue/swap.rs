@@ -7,6 +7,7 @@ use super::Step;
 use crate::compute::command::{Binding, Grid, Transfer};
 use crate::compute::resource::{BufferView, ImageView, Texture};
 use crate::error::{Result, ensure, error};
+use std::fmt::Debug;
 use std::sync::Arc;
 
 pub(crate) enum Swap<'a> {
@@ -33,11 +34,11 @@ impl<'a> Swap<'a> {
             Mismatch,
             "only whole images can be swapped; their levels, layers and regions follow them"
         );
-        let [shape, other_shape] = [one, other].map(|ImageView { texture, .. }| {
-            let Texture { dimension, size, levels, samples, .. } = &**texture;
-            format!("{dimension:?} of {size:?} with {levels} levels and {samples} samples")
-        });
-        ensure!(shape == other_shape, Mismatch, "cannot swap the images {shape} and {other_shape}");
+        let (first, second) = (&one.texture, &other.texture);
+        check_same("dimensions", first.dimension, second.dimension)?;
+        check_same("sizes", first.size, second.size)?;
+        check_same("numbers of levels", first.levels, second.levels)?;
+        check_same("numbers of samples", first.samples, second.samples)?;
         Ok(Self::Textures([&one.texture, &other.texture]))
     }
 
@@ -161,4 +162,13 @@ impl<'a> Swap<'a> {
         let found = both_ways.find(|(from, _)| Arc::ptr_eq(from, texture));
         Ok(found.map(|(_, to)| *texture = to.clone()).is_some())
     }
+}
+
+fn check_same<T: Debug + PartialEq>(what: &str, one: T, other: T) -> Result<()> {
+    ensure!(
+        one == other,
+        Mismatch,
+        "cannot swap images whose {what} differ: {one:?} and {other:?}"
+    );
+    Ok(())
 }

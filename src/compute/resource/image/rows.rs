@@ -49,10 +49,15 @@ impl Rows {
         let count = tight.checked_div(len).unwrap_or(0);
         let stride = match stride {
             None => {
+                let looks_padded = given > tight && given.is_multiple_of(count);
+                let advice = match looks_padded {
+                    true => "; padded rows need write_image_rows or read_image_rows",
+                    false => "",
+                };
                 ensure!(
                     given == tight,
                     Mismatch,
-                    "{width} x {height} x {depth} pixels of {name} are {tight} values, and the slice has {given}"
+                    "{width} x {height} x {depth} pixels of {name} are {tight} values, and the slice has {given}{advice}"
                 );
                 len
             }
@@ -60,7 +65,7 @@ impl Rows {
                 ensure!(
                     stride >= len as Whole,
                     Mismatch,
-                    "a row has {len} values, and the stride is only {stride}"
+                    "a row has {len} values, and the stride is only {stride}; a stride counts the slice's elements, not pixels"
                 );
                 let needed =
                     (count as Whole - 1).saturating_mul(stride).saturating_add(len as Whole);
