@@ -23,9 +23,16 @@ impl Explainer<'_> {
         let name = element_at(&self.job.code.shared, address).unwrap_or_default();
         let message =
             format!("shared `{name}` has not been set, and a value from it {}", self.use_by(op));
-        let fix = "write every element that is read, and then call `barrier()`. Shared memory does \
-                   not start at zero, and invocations past the end of the data must still store \
-                   something";
+        let fix = if name.contains('[') {
+            "write every element that is read, and then call `barrier()`. Shared memory does not \
+             start at zero, and invocations past the end of the data must still store something"
+                .to_owned()
+        } else {
+            format!(
+                "set `{name}` under `if (gl_LocalInvocationIndex == 0u)`, and then call \
+                 `barrier()`. Shared memory does not start at zero, and takes no initialiser"
+            )
+        };
         let other =
             Some((read, format!("invocation {} reads `{name}` here", self.invocation(who))));
         Account { variable: Some(name), other, ..Account::new(Kind::Uninitialized, message, fix) }

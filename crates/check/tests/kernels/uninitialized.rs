@@ -88,6 +88,15 @@ fn shared_memory_does_not_last_from_one_group_to_the_next() {
 }
 
 #[test]
+fn the_fix_for_a_shared_counter_works() {
+    let body = "atomicAdd(total, 1u); barrier();\n n[i] = total; // here";
+    let finding = finds(Uninitialized, kernel_with("shared uint total;", body));
+    let test = "if (gl_LocalInvocationIndex == 0u)";
+    assert!(finding.fix().contains(test), "{finding}");
+    clean(kernel_with("shared uint total;", &format!("{test} total = 0u; barrier(); {body}")));
+}
+
+#[test]
 fn copying_is_no_finding() {
     for body in [
         "vec4 v; v.x = x[i]; vec4 w = v * 2.0; y[i] = w.x;",
