@@ -35,7 +35,9 @@ fn kernel(text: impl AsRef<[u8]>) -> Folder {
 
 impl Folder {
     fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
-        std::fs::write(self.0.path().join(name), contents).unwrap();
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
         self
     }
 

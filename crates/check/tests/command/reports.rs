@@ -86,6 +86,17 @@ fn a_compile_error_is_placed_in_its_include() {
 }
 
 #[test]
+fn the_librarys_includes_are_there_unless_the_user_has_others() {
+    let main = "layout(local_size_x = 4) in;\n#include \"kernels/reduce.glsl\"\n\
+                void main() { GLC_ASSERT(group_sum(1) == 4); }";
+    let own = "int group_sum(int value) { return value; }";
+    let folder = kernel(main).with("own", own);
+    folder.json("--run 4", 0);
+    folder.error("--run 4 --include kernels/reduce.glsl=own", "Assertion");
+    folder.with("kernels/reduce.glsl", own).error("--run 4", "Assertion");
+}
+
+#[test]
 fn what_cannot_be_run_never_passes_unasked() {
     let folder =
         kernel("layout(local_size_x = 1) in; void main() { float huge[99999999]; huge[0] = 1.0; }");

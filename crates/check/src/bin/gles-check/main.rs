@@ -99,6 +99,10 @@ fn can_run(program: &Program) -> bool {
 
 fn source(file: &Path, flags: &Flags) -> Result<Source> {
     let mut source = Source::from_file(file)?;
+    // The library's includes would hide the user's own files of the same names.
+    if !file.with_file_name("kernels").is_dir() {
+        source = gles_compute_kernels::with_includes(source);
+    }
     for (name, value) in &flags.define {
         source = source.define(name, value);
     }
