@@ -18,11 +18,11 @@ impl Operation<'_> {
     pub(super) fn check_image<F: Format>(&self, name: &str, image: &Image<F>) -> Result<()> {
         self.gpu().device().check_image(image).map_err(|error| self.blame(name, error))?;
         if !matches!(image.dimension(), Dimension::D2 | Dimension::External) {
-            let message = format_args!("`{name}` has layers; give a 2D image");
+            let message = format!("`{name}` has layers; give a 2D image");
             return Err(self.error(ErrorKind::Mismatch, message));
         }
         if image.size().contains(&0) {
-            let message = format_args!("`{name}` is an empty region; give a whole image");
+            let message = format!("`{name}` is an empty region; give a whole image");
             return Err(self.error(ErrorKind::Mismatch, message));
         }
         self.check_sides(name, size_of_image(image))
@@ -30,9 +30,8 @@ impl Operation<'_> {
 
     pub(super) fn check_sides(&self, name: &str, [width, height]: [u32; 2]) -> Result<()> {
         if width.max(height) > MAX_SIDE {
-            let message = format_args!(
-                "`{name}` is {width} x {height}, and a side can be at most {MAX_SIDE}"
-            );
+            let message =
+                format!("`{name}` is {width} x {height}, and a side can be at most {MAX_SIDE}");
             return Err(self.error(ErrorKind::Limit, message));
         }
         Ok(())
@@ -48,7 +47,7 @@ impl Operation<'_> {
     ) -> Result<()> {
         let ([width, height], [due_width, due_height]) = (size_of_image(image), size);
         if [width, height] != size {
-            let message = format_args!(
+            let message = format!(
                 "`{name}` is {width} x {height}, but must be {due_width} x {due_height}: {reason}"
             );
             return Err(self.error(ErrorKind::Mismatch, message));
@@ -62,9 +61,8 @@ impl Operation<'_> {
         (name, output): (&str, &Image<D>),
     ) -> Result<()> {
         if output.overlaps(other) {
-            let message = format_args!(
-                "the output `{name}` overlaps `{other_name}`; give it an image of its own"
-            );
+            let message =
+                format!("the output `{name}` overlaps `{other_name}`; give it an image of its own");
             return Err(self.error(ErrorKind::Mismatch, message));
         }
         Ok(())
@@ -72,7 +70,7 @@ impl Operation<'_> {
 
     pub(super) fn expect_room_for_channels<S: Format, D: Format>(&self) -> Result<()> {
         if S::CHANNELS > D::CHANNELS {
-            let message = format_args!(
+            let message = format!(
                 "the source has {} channels, and the destination only {}; write to an RGBA image, \
                  or call `rgb_to_grey` first",
                 S::CHANNELS,

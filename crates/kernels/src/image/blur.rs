@@ -51,7 +51,7 @@ impl Gaussian {
     fn radius<S: Readable>(&self, op: &Operation) -> Result<u32> {
         let sigma = self.sigma.unwrap_or(1.0);
         if !(sigma > 0.0 && sigma.is_finite()) {
-            let message = format_args!(
+            let message = format!(
                 "sigma is {sigma}, but must be above 0; `Gaussian::with_size` needs no sigma"
             );
             return Err(op.error(ErrorKind::OutOfRange, message));
@@ -59,11 +59,11 @@ impl Gaussian {
         let reach = f64::from(sigma) * if S::IS_8_BIT { 3.0 } else { 4.0 };
         let size = self.size.unwrap_or((2.0 * reach + 1.0).round_ties_even() as u32 | 1);
         if size.is_multiple_of(2) {
-            let message = format_args!("the window's size is {size}, but must be odd");
+            let message = format!("the window's size is {size}, but must be odd");
             return Err(op.error(ErrorKind::OutOfRange, message));
         }
         if size > MAX_SIZE {
-            let message = format_args!(
+            let message = format!(
                 "the window's size is {size}, and the limit is {MAX_SIZE}; blur a smaller image"
             );
             return Err(op.error(ErrorKind::Limit, message));

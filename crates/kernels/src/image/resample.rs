@@ -59,7 +59,7 @@ impl<S: Readable> Resampling<'_, S> {
         let fits =
             |start: u32, len: u32, whole: u32| (1..=whole.saturating_sub(start)).contains(&len);
         if !fits(x, width, source_width) || !fits(y, height, source_height) {
-            let message = format_args!(
+            let message = format!(
                 "the crop is {width} x {height} at [{x}, {y}], but must hold a pixel and lie within \
                  the source, which is {source_width} x {source_height}"
             );

@@ -67,7 +67,7 @@ impl Kernels {
             5 => (&[-1., -2., 0., 2., 1.], &[1., 4., 6., 4., 1.]),
             7 => (&[-1., -4., -5., 0., 5., 4., 1.], &[1., 6., 15., 20., 15., 6., 1.]),
             other => {
-                let message = format_args!("the window's size is {other}, but must be 3, 5 or 7");
+                let message = format!("the window's size is {other}, but must be 3, 5 or 7");
                 return Err(op.error(ErrorKind::OutOfRange, message));
             }
         };

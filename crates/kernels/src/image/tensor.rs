@@ -104,7 +104,7 @@ impl Tensor {
         let scale = deviation.map(|each| (1.0 / (f64::from(each) * full_scale)) as f32);
         let bias = [0, 1, 2].map(|channel| -mean[channel] / deviation[channel]);
         if ![deviation, scale, bias].as_flattened().iter().all(|number| number.is_finite()) {
-            let message = format_args!(
+            let message = format!(
                 "cannot normalize with a mean of {mean:?} and a deviation of {deviation:?}; give \
                  finite numbers, and no deviation of 0"
             );
@@ -135,7 +135,7 @@ impl Kernels {
         op.output("output", output)?;
         let (pixels, channels) = (width * height, tensor.channels.count());
         let len = (pixels as usize).saturating_mul(channels as usize);
-        let shape = format_args!("{width} x {height} pixels of {channels} channels");
+        let shape = format!("{width} x {height} pixels of {channels} channels");
         op.expect_len("output", output, len, shape)?;
         let [scale, bias] = tensor.scale_and_bias::<S>(&op)?;
         let resampling =
