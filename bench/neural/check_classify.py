@@ -26,6 +26,8 @@ SIDE = 224
 DOWNLOADS = "gles-compute-classify"
 MEAN, DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 LOGIT_TOLERANCE = 1e-3
+# How far a logit may move when the weights are rounded to 16 bits.
+ROUNDING_TOLERANCE = 0.05
 # In levels of 255. The JPEG standard leaves the rounding and the chroma's filter to the decoder.
 PIXEL_TOLERANCE = {".png": 0.01, ".jpg": 4.0}
 
@@ -76,18 +78,25 @@ def run_in_terminal(command: list[str | Path], cache: Path) -> tuple[str, str]:
     return output, screen
 
 
-def compare(title: str, saved: Path, picture: Path, reference: ncnn_models.Graph) -> None:
-    """Checks the picture's way to the network's input, and that input's way to the logits."""
-    found = json.loads(saved.read_text())
-    rgb = np.array(found["input"], dtype=np.float32).reshape(SIDE, SIDE, 4)[..., :3]
-    levels = (255 * (rgb * DEVIATION + MEAN)).transpose(2, 0, 1)
-    pixel_error = np.abs(levels - expected_pixels(picture)).max()
-    planes = np.ascontiguousarray(rgb.transpose(2, 0, 1))
-    logits = ncnn_models.run(reference.load(use_vulkan=False), [planes])
-    logit_error = np.abs(np.array(found["logits"], dtype=np.float32) - logits).max()
-    print(f"{title}: pixels within {pixel_error:.1e} levels, logits within {logit_error:.1e}")
-    require(pixel_error <= PIXEL_TOLERANCE[picture.suffix], "the network's input is wrong")
-    require(logit_error <= LOGIT_TOLERANCE, "the logits are wrong")
+def saved_input(saved: Path) -> Floats:
+    """The network's input, as rows of normalised red, green and blue."""
+    values = np.array(json.loads(saved.read_text())["input"], dtype=np.float32)
+    return values.reshape(SIDE, SIDE, 4)[..., :3]
+
+
+def compare_input(saved: Path, picture: Path) -> None:
+    levels = (255 * (saved_input(saved) * DEVIATION + MEAN)).transpose(2, 0, 1)
+    error = np.abs(levels - expected_pixels(picture)).max()
+    print(f"{picture.name}: pixels within {error:.1e} levels of Pillow's")
+    require(error <= PIXEL_TOLERANCE[picture.suffix], "the network's input is wrong")
+
+
+def compare_logits(title: str, saved: Path, reference: ncnn_models.Graph, tolerance: float) -> None:
+    planes = np.ascontiguousarray(saved_input(saved).transpose(2, 0, 1))
+    expected = ncnn_models.run(reference.load(use_vulkan=False), [planes])
+    error = np.abs(np.array(json.loads(saved.read_text())["logits"]) - expected).max()
+    print(f"{title}: logits within {error:.1e}")
+    require(error <= tolerance, "the logits are wrong")
 
 
 def check_results(program: str, folder: Path) -> None:
@@ -102,7 +111,9 @@ def check_results(program: str, folder: Path) -> None:
     require("model.safetensors" in screen and "MiB" in screen, f"no progress bar in {screen!r}")
     require("espresso" in output.splitlines()[0], "the cup of coffee is not an espresso")
     require("conv2d/conv2d.comp" in output, "there is no profile")
-    compare("f32, JPEG, hub", saved, cup, ncnn_models.resnet18(tensors, fuse=False))
+    compare_input(saved, cup)
+    exact = ncnn_models.resnet18(tensors, fuse=False)
+    compare_logits("f32, against ncnn", saved, exact, LOGIT_TOLERANCE)
 
     cat = photograph("chelsea.png")
     command: list[str | Path] = [*common, "--f16", "--model", weights.parent, cat]
@@ -112,7 +123,10 @@ def check_results(program: str, folder: Path) -> None:
     likeliest = np.argmax(json.loads(saved.read_text())["logits"])
     require(281 <= likeliest <= 285, f"the cat is in class {likeliest}")
     require(f"class {likeliest}" in output.splitlines()[0], f"another class is first in {output}")
-    compare("F16, PNG, folder", saved, cat, ncnn_models.resnet18(tensors, fuse=True, halves=True))
+    compare_input(saved, cat)
+    rounded = ncnn_models.resnet18(tensors, fuse=True, halves=True)
+    compare_logits("F16, against ncnn with the same weights", saved, rounded, LOGIT_TOLERANCE)
+    compare_logits("F16, against ncnn with f32 weights", saved, exact, ROUNDING_TOLERANCE)
 
 
 def check_mistakes(program: str, folder: Path) -> None:
