@@ -58,6 +58,8 @@ impl Stop<'_> {
         ops.matmul(&a, self.halves(k * n)?, floats(m * n)?, linear)?;
         let all = product.bias(floats(n)?).residual(&a).activation(Activation::GeluTanh);
         ops.matmul(&a, self.bytes(k * n, n)?, floats(m * n)?, all)?;
+        // Whole quads of terms, with a number of columns that need not be.
+        ops.matmul(floats(m * 8)?, self.halves(8 * 7)?, floats(m * 7)?, [m, 8, 7])?;
 
         // Sums that are long enough for a team, and one of no terms.
         let (rows, k) = (self.width, 41 * self.width);

@@ -21,38 +21,35 @@ void clear_tile() {
     }
 }
 
-// Four terms of a quad of columns. `origin` is where the first of those terms is for column 0, and
-// terms after the first `count` are 0. Columns past the last repeat others, and are never stored.
-mat4 load_block(int origin, int count, int column) {
-    mat4 block;
-#if WEIGHTS_ARE_TRANSPOSED
-    for (int i = 0; i < 4; i++) {
-        block[i] = load_weights(origin + min(column + i, columns - 1) * weights_stride, count);
-    }
-    return transpose(block);
-#else
-    int first = min(column, (columns - 1) & ~3);
-    for (int i = 0; i < 4; i++) {
-#if INPUT_IS_ALIGNED
-        block[i] = load_weights(origin + i * weights_stride + first, columns - first);
-#else
-        int row = origin + min(i, count - 1) * weights_stride;
-        block[i] = mix(vec4(0.0), load_weights(row + first, columns - first), bvec4(i < count));
-#endif
-    }
-    return block;
-#endif
+// Adds one term to a quad of sums in every row.
+void add_term(int x, vec4 weights, vec4 factors[TILE_Y], int term) {
+    for (int y = 0; y < TILE_Y; y++) sums[y][x] += weights * factors[y][term];
 }
 
-// Adds four terms to every sum. `factors` has a quad of the input for each row of the tile.
+// Adds up to four of the `count` terms that are left to every sum. `factors` has a quad of the input
+// for each row of the tile, and `origin` is where the first term's weight is for column 0. Columns
+// past the last repeat others, and are never stored.
 void accumulate(vec4 factors[TILE_Y], int origin, int count, int column) {
     for (int x = 0; x < TILE_QUADS; x++) {
-        mat4 block = load_block(origin, count, column + 4 * x);
-        for (int y = 0; y < TILE_Y; y++) {
-            vec4 factor = factors[y];
-            sums[y][x] = sums[y][x] + block[0] * factor.x + block[1] * factor.y
-                + block[2] * factor.z + block[3] * factor.w;
+#if WEIGHTS_ARE_TRANSPOSED
+        mat4 block;
+        for (int i = 0; i < 4; i++) {
+            int row = min(column + 4 * x + i, columns - 1);
+            block[i] = load_weights(origin + row * weights_stride, count);
         }
+        block = transpose(block);
+        for (int i = 0; i < 4; i++) add_term(x, block[i], factors, i);
+#else
+        int first = min(column + 4 * x, (columns - 1) & ~3);
+        for (int i = 0; i < 4; i++) {
+            // Vector loads are of whole quads. Among scalar loads, the branch also keeps a compiler
+            // from starting all sixteen at once, which would spill on a Mali-T.
+            if (INPUT_IS_ALIGNED + WEIGHTS_ARE_ALIGNED == 2 || i < count) {
+                int start = origin + i * weights_stride + first;
+                add_term(x, load_weights(start, columns - first), factors, i);
+            }
+        }
+#endif
     }
 }
 
