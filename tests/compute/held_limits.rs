@@ -1,12 +1,9 @@
 //! A device that is held to a phone's limits fails where the phone would.
 
+use crate::held_to;
 use crate::support::{ADD, adder, assert_computes, assert_error, with_driver};
 use gles_compute::info::Limits;
 use gles_compute::{Device, ErrorKind, Gpu};
-
-fn held_to(limits: Limits) -> Gpu {
-    with_driver(Device::builder().limits(limits).build().and_then(|device| device.lock()))
-}
 
 #[test]
 fn the_driver_has_every_portable_limit() {

@@ -40,9 +40,14 @@ mod splitting;
 mod timer;
 mod tuner;
 
+use gles_compute::info::Limits;
 use gles_compute::{Device, Gpu};
 
 /// A locked device of the test's own.
 fn gpu() -> Gpu {
     support::with_driver(Device::new().and_then(|device| device.lock()))
+}
+
+fn held_to(limits: Limits) -> Gpu {
+    support::with_driver(Device::builder().limits(limits).build().and_then(|device| device.lock()))
 }

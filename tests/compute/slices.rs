@@ -1,8 +1,9 @@
 //! Slices of buffers, and labels.
 
-use crate::gpu;
 use crate::support::{adder, assert_error};
+use crate::{gpu, held_to};
 use gles_compute::ErrorKind::*;
+use gles_compute::info::Limits;
 
 #[test]
 fn try_slice_reports_a_bad_range_at_once() {
@@ -35,7 +36,8 @@ fn an_aligned_slice_can_be_bound_and_says_what_lies_in_front() {
 
 #[test]
 fn errors_name_a_buffer_by_the_label_that_its_slices_share() {
-    let gpu = gpu();
+    // Softpipe's own limits let a slice start at any word.
+    let gpu = held_to(Limits::portable());
     let values = gpu.zeroed::<u32>(2).unwrap();
     assert_eq!(values.label(), None);
     values.slice(1..).set_label("weights");

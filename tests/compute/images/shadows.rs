@@ -5,6 +5,7 @@ use crate::gpu;
 use crate::support::assert_error;
 use gles_compute::ErrorKind::*;
 use gles_compute::image::*;
+use gles_compute::info::Family;
 
 #[test]
 fn each_comparison_has_the_reference_on_the_left() {
@@ -34,8 +35,12 @@ fn a_linear_filter_blends_the_results_of_the_comparisons() {
     let gpu = gpu();
     let depth = gpu.image::<Depth32f>([2, 1], &[0.25, 1.0]).unwrap();
     let linear = depth.sampled(Sampler::new().filter(Filter::Linear));
-    let seen = evaluate(&gpu, "", ("sampler2DShadow", linear), &["texture(image, vec3(0.5))"]);
-    assert!((seen.as_ref().unwrap()[0] - 0.5).abs() < 0.02, "{seen:?}");
+    let tests = [0.5, 0.75].map(|reference| format!("texture(image, vec3(0.5, 0.5, {reference}))"));
+    let seen = evaluate(&gpu, "", ("sampler2DShadow", linear), &tests).unwrap();
+    // Softpipe blends the depths, to 0.625, and then compares once.
+    let is_softpipe = gpu.info().identity.family == Family::Softpipe;
+    let expected = if is_softpipe { [1.0, 0.0] } else { [0.5; 2] };
+    assert!((0..2).all(|at| (seen[at] - expected[at]).abs() < 0.02), "{seen:?}");
 }
 
 #[test]
