@@ -41,10 +41,11 @@ void accumulate(vec4 factors[TILE_Y], int origin, int count, int column) {
         for (int i = 0; i < 4; i++) add_term(x, block[i], factors, i);
 #else
         int first = min(column + 4 * x, (columns - 1) & ~3);
+        // Vector loads are of whole quads, so they need no branch. Among scalar loads, the branch
+        // also keeps a compiler from starting all sixteen at once, which would spill on a Mali-T.
+        int terms_left = INPUT_IS_ALIGNED + WEIGHTS_ARE_ALIGNED == 2 ? 4 : count;
         for (int i = 0; i < 4; i++) {
-            // Vector loads are of whole quads. Among scalar loads, the branch also keeps a compiler
-            // from starting all sixteen at once, which would spill on a Mali-T.
-            if (INPUT_IS_ALIGNED + WEIGHTS_ARE_ALIGNED == 2 || i < count) {
+            if (i < terms_left) {
                 int start = origin + i * weights_stride + first;
                 add_term(x, load_weights(start, columns - first), factors, i);
             }
