@@ -21,37 +21,53 @@ void clear_tile() {
     }
 }
 
-// Adds one term to a quad of sums in every row.
-void add_term(int x, vec4 weights, vec4 factors[TILE_Y], int term) {
-    for (int y = 0; y < TILE_Y; y++) sums[y][x] += weights * factors[y][term];
+// `load_block` gives four terms of a quad of columns. Columns past the last repeat others, and are
+// never stored.
+#if WEIGHTS_ARE_TRANSPOSED
+mat4 load_block(int origin, int count, int column) {
+    mat4 block;
+    for (int i = 0; i < 4; i++) {
+        block[i] = load_weights(origin + min(column + i, columns - 1) * weights_stride, count);
+    }
+    return transpose(block);
+}
+#else
+vec4 load_term(int origin, int term, int column) {
+    int first = min(column, (columns - 1) & ~3);
+    return load_weights(origin + term * weights_stride + first, columns - first);
 }
 
+mat4 load_block(int origin, int count, int column) {
+    mat4 block;
+    for (int i = 0; i < 4; i++) block[i] = load_term(origin, i, column);
+    return block;
+}
+#endif
+
 // Adds up to four of the `count` terms that are left to every sum. `factors` has a quad of the input
-// for each row of the tile, and `origin` is where the first term's weight is for column 0. Columns
-// past the last repeat others, and are never stored.
+// for each row of the tile, and `origin` is where the first term's weight is for column 0.
 void accumulate(vec4 factors[TILE_Y], int origin, int count, int column) {
+#if WEIGHTS_ARE_TRANSPOSED || (INPUT_IS_ALIGNED && WEIGHTS_ARE_ALIGNED)
     for (int x = 0; x < TILE_QUADS; x++) {
-#if WEIGHTS_ARE_TRANSPOSED
-        mat4 block;
-        for (int i = 0; i < 4; i++) {
-            int row = min(column + 4 * x + i, columns - 1);
-            block[i] = load_weights(origin + row * weights_stride, count);
+        mat4 block = load_block(origin, count, column + 4 * x);
+        for (int y = 0; y < TILE_Y; y++) {
+            vec4 factor = factors[y];
+            sums[y][x] = sums[y][x] + block[0] * factor.x + block[1] * factor.y
+                + block[2] * factor.z + block[3] * factor.w;
         }
-        block = transpose(block);
-        for (int i = 0; i < 4; i++) add_term(x, block[i], factors, i);
+    }
 #else
-        int first = min(column + 4 * x, (columns - 1) & ~3);
-        // Vector loads are of whole quads, so they need no branch. Among scalar loads, the branch
-        // also keeps a compiler from starting all sixteen at once, which would spill on a Mali-T.
-        int terms_left = INPUT_IS_ALIGNED + WEIGHTS_ARE_ALIGNED == 2 ? 4 : count;
-        for (int i = 0; i < 4; i++) {
-            if (i < terms_left) {
-                int start = origin + i * weights_stride + first;
-                add_term(x, load_weights(start, columns - first), factors, i);
+    // A term at a time, since sixteen scalar loads at once spill on a Mali-T. This loop is outermost
+    // because Mesa may leave it rolled, and would then leave any loop around it rolled too.
+    for (int i = 0; i < 4; i++) {
+        if (i < count) {
+            for (int x = 0; x < TILE_QUADS; x++) {
+                vec4 weights = load_term(origin, i, column + 4 * x);
+                for (int y = 0; y < TILE_Y; y++) sums[y][x] += weights * factors[y][i];
             }
         }
-#endif
     }
+#endif
 }
 
 // Stores the first `rows` rows. `origin` is where column 0 of the first is in the output, and
