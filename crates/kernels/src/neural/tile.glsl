@@ -21,8 +21,9 @@ void clear_tile() {
     }
 }
 
-// `load_block` gives four terms of a quad of columns. Columns past the last repeat others, and are
-// never stored.
+// `load_block` gives the weights of four terms for the four columns from `column` on. Element `i` of
+// the result is term `i`. `origin` is where the first term's weight is for column 0, and `count` is
+// the number of terms that are left. Columns past the last repeat others, and are never stored.
 #if WEIGHTS_ARE_TRANSPOSED
 mat4 load_block(int origin, int count, int column) {
     mat4 block;
@@ -44,10 +45,12 @@ mat4 load_block(int origin, int count, int column) {
 }
 #endif
 
-// Adds up to four of the `count` terms that are left to every sum. `factors` has a quad of the input
-// for each row of the tile, and `origin` is where the first term's weight is for column 0.
+// Adds the next four terms to every sum, or only `count` terms if fewer are left. `factors` has the
+// input's values of those terms for each row of the tile, and `origin` is as for `load_block`.
 void accumulate(vec4 factors[TILE_Y], int origin, int count, int column) {
 #if WEIGHTS_ARE_TRANSPOSED || (INPUT_IS_ALIGNED && WEIGHTS_ARE_ALIGNED)
+    // All four terms can be added with no test: aligned rows are whole quads, and transposed weights
+    // load as 0 past the last term.
     for (int x = 0; x < TILE_QUADS; x++) {
         mat4 block = load_block(origin, count, column + 4 * x);
         for (int y = 0; y < TILE_Y; y++) {
@@ -57,8 +60,9 @@ void accumulate(vec4 factors[TILE_Y], int origin, int count, int column) {
         }
     }
 #else
-    // A term at a time, since sixteen scalar loads at once spill on a Mali-T. This loop is outermost
-    // because Mesa may leave it rolled, and would then leave any loop around it rolled too.
+    // Here a block could take sixteen scalar loads, which spill registers on a Mali-T, so terms are
+    // added one at a time. Keep this loop outermost: inside the loop over `x`, it made large tiles of
+    // F16 weights several times slower on llvmpipe.
     for (int i = 0; i < 4; i++) {
         if (i < count) {
             for (int x = 0; x < TILE_QUADS; x++) {
